@@ -1,0 +1,1 @@
+//! The command line and the files of a compiled NSL world.

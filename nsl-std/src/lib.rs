@@ -1,0 +1,1 @@
+//! The values and built-in functions of NSL.

@@ -1,0 +1,4 @@
+//! The NSL compiler.
+
+pub mod program;
+pub mod source;
