@@ -1,1 +1,7 @@
-//! Tests that compile and run whole NSL programs.
+//! Tests that compile and run whole NSL programs, and what they share.
+
+mod command;
+mod scratch;
+
+pub use command::{Finished, Run, cargo, nslc, target_dir, workspace_dir};
+pub use scratch::Scratch;
