@@ -1,4 +1,7 @@
 //! The NSL compiler.
 
+pub mod diagnostics;
+pub mod limits;
 pub mod program;
 pub mod source;
+pub mod syntax;

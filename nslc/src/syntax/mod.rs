@@ -1,0 +1,37 @@
+//! From the text of a program's files to their syntax trees.
+
+pub mod ast;
+
+use crate::diagnostics::Diagnostic;
+use crate::program::Origin;
+use crate::source::{FileId, Sources};
+
+/// A program's files, read and parsed: the result of `load(main: &Path, loader: &dyn Loader)`.
+#[derive(Debug, Default)]
+pub struct Loaded {
+    pub sources: Sources,
+    /// In the order of their ids, so the main file is first.
+    pub files: Vec<ParsedFile>,
+    /// The Rust files of `native` blocks, each once.
+    pub natives: Vec<NativeFile>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub struct ParsedFile {
+    pub id: FileId,
+    /// `Program` or `Standard`.
+    pub origin: Origin,
+    /// It is incomplete also if one of its imports could not be read.
+    pub tree: ast::File,
+}
+
+#[derive(Debug)]
+pub struct NativeFile {
+    /// As written in the first block that names it.
+    pub path: String,
+    /// Relative to the main file's folder, with forward slashes.
+    pub portable_name: String,
+    /// With LF line ends and no byte order mark.
+    pub text: String,
+}
