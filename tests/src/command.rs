@@ -118,3 +118,11 @@ impl fmt::Display for Finished {
         write!(formatter, "--- standard output\n{}--- standard error\n{}", self.stdout, self.stderr)
     }
 }
+
+/// Describes the first line at which two outputs part, if they do.
+pub fn first_difference(expected: &str, actual: &str) -> Option<String> {
+    let lines = |text| str::split(text, '\n').map(Some).chain([None]);
+    let (number, (expected, actual)) = (1..).zip(lines(expected).zip(lines(actual))).find(|(_, (a, b))| a != b)?;
+    let show = |line: Option<&str>| line.map_or_else(|| "the end".to_owned(), |line| format!("{line:?}"));
+    Some(format!("line {number} of the output differs\nexpected {}\n but got {}", show(expected), show(actual)))
+}

@@ -3,5 +3,5 @@
 mod command;
 mod scratch;
 
-pub use command::{Finished, Run, cargo, nslc, target_dir, workspace_dir};
+pub use command::{Finished, Run, cargo, first_difference, nslc, target_dir, workspace_dir};
 pub use scratch::Scratch;
