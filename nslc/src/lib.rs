@@ -1,6 +1,8 @@
 //! The NSL compiler.
 
 pub mod diagnostics;
+pub mod effects;
+pub mod flow;
 pub mod limits;
 pub mod program;
 pub mod source;
