@@ -1,0 +1,211 @@
+//! The `map<K, V>` type.
+
+mod tree;
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use crate::error::{Error, fail};
+use crate::value::add_weights;
+use crate::{Array, Budget, Printer, Value};
+use tree::{Entries, Node};
+
+/// A table in key order, whose copies share their entries. An empty one needs no allocation.
+///
+/// Finding or changing an entry takes logarithmic time, even in a shared map, and costs only the walk of the key.
+/// An operation that fails changes nothing and copies nothing.
+pub struct Map<K, V> {
+    root: Node<K, V>,
+    count: usize,
+}
+
+impl<K, V> Map<K, V> {
+    /// The empty map.
+    #[inline]
+    pub const fn new() -> Map<K, V> {
+        Map { root: Node::empty(), count: 0 }
+    }
+
+    /// The entries in key order.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&K, &V)> {
+        Entries::new(&self.root, self.count)
+    }
+
+    /// The number of entries.
+    #[inline]
+    pub fn length(&self) -> i64 {
+        self.count as i64
+    }
+
+    /// Removes every entry.
+    #[inline]
+    pub fn clear(&mut self) {
+        *self = Map::new();
+    }
+}
+
+impl<K: Clone + Ord, V: Clone> Map<K, V> {
+    /// The value of `key`, if there is one, for code that has no budget.
+    #[inline]
+    pub fn lookup(&self, key: &K) -> Option<&V> {
+        self.root.get(key)
+    }
+
+    /// The first entry with a key above `last`, or the very first for `None`. A suspended loop resumes with this.
+    pub fn entry_after(&self, last: Option<&K>) -> Option<(&K, &V)> {
+        self.root.entry_after(last)
+    }
+
+    fn insert(&mut self, key: K, value: V) {
+        self.count += usize::from(self.root.insert(key, value));
+    }
+}
+
+impl<K: Value, V: Value> Map<K, V> {
+    /// The value of `key`.
+    #[inline]
+    pub fn get(&self, key: &K, budget: &mut Budget) -> Result<&V, Error> {
+        budget.walk_value(key)?;
+        self.lookup(key).ok_or(Error::MissingKey)
+    }
+
+    /// The value of `key`, to be changed.
+    #[inline]
+    pub fn get_mut(&mut self, key: &K, budget: &mut Budget) -> Result<&mut V, Error> {
+        if !self.has(key, budget)? {
+            return fail(Error::MissingKey);
+        }
+        self.root.get_mut(key).ok_or(Error::MissingKey)
+    }
+
+    /// Adds an entry, or replaces the value of one.
+    #[inline]
+    pub fn set(&mut self, key: K, value: V, budget: &mut Budget) -> Result<(), Error> {
+        budget.walk_value(&key)?;
+        if budget.allow_size(self.count as u64 + 1).is_err() && self.lookup(&key).is_none() {
+            return fail(Error::SizeLimit);
+        }
+        self.insert(key, value);
+        Ok(())
+    }
+
+    /// Whether the map holds `key`.
+    #[inline]
+    pub fn has(&self, key: &K, budget: &mut Budget) -> Result<bool, Error> {
+        budget.walk_value(key)?;
+        Ok(self.lookup(key).is_some())
+    }
+
+    /// The value of `key`, or else `fallback`.
+    #[inline]
+    pub fn get_or(&self, key: &K, fallback: V, budget: &mut Budget) -> Result<V, Error> {
+        budget.walk_value(key)?;
+        Ok(self.lookup(key).cloned().unwrap_or(fallback))
+    }
+
+    /// Drops the entry of `key`, and says whether there was one.
+    pub fn remove(&mut self, key: &K, budget: &mut Budget) -> Result<bool, Error> {
+        let found = self.has(key, budget)?;
+        if found {
+            self.root.remove(key);
+            self.count -= 1;
+        }
+        Ok(found)
+    }
+
+    /// The keys in order, at the cost of walking them.
+    pub fn keys(&self, budget: &mut Budget) -> Result<Array<K>, Error> {
+        budget.walk(self.add_key_weights(self.count as u64, budget.weight_cap()))?;
+        Ok(self.iter().map(|(key, _)| key.clone()).collect())
+    }
+
+    /// The values in key order, at the cost of walking them.
+    pub fn values(&self, budget: &mut Budget) -> Result<Array<V>, Error> {
+        budget.walk(self.add_value_weights(self.count as u64, budget.weight_cap()))?;
+        Ok(self.iter().map(|(_, value)| value.clone()).collect())
+    }
+
+    fn add_key_weights(&self, total: u64, cap: u64) -> u64 {
+        if K::FLAT { total } else { add_weights(total, self.iter().map(|(key, _)| key), cap) }
+    }
+
+    fn add_value_weights(&self, total: u64, cap: u64) -> u64 {
+        if V::FLAT { total } else { add_weights(total, self.iter().map(|(_, value)| value), cap) }
+    }
+}
+
+impl<K: Value, V: Value> Value for Map<K, V> {
+    const FLAT: bool = false;
+
+    fn weight(&self, cap: u64) -> u64 {
+        self.add_value_weights(self.add_key_weights(self.count as u64, cap), cap)
+    }
+
+    fn show(&self, out: &mut Printer<'_>) {
+        out.list("{", self.iter(), "}", |(key, value), out| {
+            key.show(out);
+            out.text(": ");
+            value.show(out);
+        });
+    }
+}
+
+impl<K, V> Default for Map<K, V> {
+    #[inline]
+    fn default() -> Map<K, V> {
+        Map::new()
+    }
+}
+
+impl<K: Clone, V: Clone> Clone for Map<K, V> {
+    #[inline]
+    fn clone(&self) -> Map<K, V> {
+        Map { root: self.root.clone(), count: self.count }
+    }
+
+    /// Does nothing, not even to the reference count, if the two already share their entries.
+    #[inline]
+    fn clone_from(&mut self, source: &Map<K, V>) {
+        if !self.root.is_shared_with(&source.root) {
+            *self = source.clone();
+        }
+    }
+}
+
+impl<K: Eq, V: Eq> PartialEq for Map<K, V> {
+    fn eq(&self, other: &Map<K, V>) -> bool {
+        self.count == other.count && (self.root.is_shared_with(&other.root) || self.iter().eq(other.iter()))
+    }
+}
+
+impl<K: Eq, V: Eq> Eq for Map<K, V> {}
+
+impl<K: Ord, V: Ord> PartialOrd for Map<K, V> {
+    fn partial_cmp(&self, other: &Map<K, V>) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<K: Ord, V: Ord> Ord for Map<K, V> {
+    fn cmp(&self, other: &Map<K, V>) -> Ordering {
+        if self.root.is_shared_with(&other.root) { Ordering::Equal } else { self.iter().cmp(other.iter()) }
+    }
+}
+
+impl<K: fmt::Debug, V: fmt::Debug> fmt::Debug for Map<K, V> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_map().entries(self.iter()).finish()
+    }
+}
+
+/// Of entries with the same key, the last one stays.
+impl<K: Clone + Ord, V: Clone> FromIterator<(K, V)> for Map<K, V> {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Map<K, V> {
+        let mut map = Map::new();
+        for (key, value) in entries {
+            map.insert(key, value);
+        }
+        map
+    }
+}
