@@ -1,0 +1,43 @@
+//! The boundary with generated code. Nothing else should use it.
+//!
+//! Published crates name these items, so a version never changes once it is released.
+
+/// The first version.
+pub mod v1 {
+    pub use std::mem::take;
+
+    pub use nsl_std::{Array, Float, Map, Printer, Str, Value, Vec2, Vec3, compare, equal, int, math};
+
+    pub use crate::client::Client;
+    pub use crate::codec::{Data, Malformed, Reader, Writer};
+    pub use crate::exec::{
+        At, Boxed, Caught, Class, Column, Cx, Depth, Globals, Mail, Raised, Run, Show, Source, Table, Trap, alive,
+        call_native, client_name, create, emit, new_column, print, rand_float, rand_int, send, shuffle, text, watch,
+    };
+    pub use crate::id::Ref;
+    pub use crate::object::Heed;
+    pub use crate::program::{Definition, Program, Test};
+    pub use crate::record::{
+        BadArgument, ClientArrived, ClientDeparted, ClientJoined, ClientLeft, DivideByZero, Ended, IndexOutOfBounds,
+        MissingKey, MissingObject, NotReady, NullReference, Parcel, Record, Unreachable, all, member, total,
+    };
+    pub use crate::settings::{ParamType, Settings};
+    pub use crate::{
+        nsl_data_v1 as data, nsl_enum_v1 as enumeration, nsl_record_v1 as record,
+        nsl_resume_points_v1 as resume_points, schema,
+    };
+
+    /// What an NSL function gives.
+    pub type Result<T = ()> = std::result::Result<T, Trap>;
+
+    /// What reading canonical bytes gives.
+    pub type Decoded<T> = std::result::Result<T, Malformed>;
+
+    /// What reading through a reference gives.
+    pub type Read<T> = std::result::Result<T, Raised>;
+
+    /// Blank globals, for [`Definition::globals`].
+    pub fn new_globals<G: Globals + Default>() -> Box<dyn Globals> {
+        Box::<G>::default()
+    }
+}

@@ -1,0 +1,96 @@
+//! Runs due objects of one class, one after another.
+
+use nsl_std::Stream;
+
+use super::{Cx, Run, SavedRows, Trap};
+use crate::id::Ref;
+use crate::object::{Header, Heed, Mailbox, NEVER};
+use crate::output::OutputKind;
+
+/// The due objects within consecutive slots of a class.
+pub(crate) struct Batch<'a> {
+    /// The slots yet to run, in order.
+    pub due: &'a [u32],
+    pub first_slot: usize,
+    /// Both start at `first_slot`.
+    pub ids: &'a [Ref],
+    pub headers: &'a mut [Header],
+    /// Where the objects are copied before they run, if there is a history.
+    pub saved: Option<&'a mut SavedRows>,
+}
+
+impl Batch<'_> {
+    /// Makes the next object the running one, and gives its place after `first_slot`.
+    pub fn begin(&mut self, cx: &mut Cx<'_>) -> Option<usize> {
+        loop {
+            let slot = *self.due.split_off_first()?;
+            let place = slot as usize - self.first_slot;
+            let header = &mut self.headers[place];
+            if header.mailbox.overflowed() {
+                end(header);
+                cx.lane.ended.push(slot);
+                cx.lane.overflowed.push(slot);
+                continue;
+            }
+            cx.header.stream = header.stream;
+            cx.header.wake = cx.frame + 1;
+            cx.header.heed = Heed::NOTHING;
+            std::mem::swap(&mut cx.header.mailbox, &mut header.mailbox);
+            cx.running = self.ids[place];
+            cx.children = None;
+            cx.budget.refill(cx.environment.rules.limits.steps);
+            return Some(place);
+        }
+    }
+
+    pub fn finish(&mut self, place: usize, outcome: Result<Run<(), ()>, Trap>, cx: &mut Cx<'_>) {
+        let (slot, header) = ((self.first_slot + place) as u32, &mut self.headers[place]);
+        header.stream = cx.header.stream;
+        header.wake = cx.header.wake;
+        header.heed = cx.header.heed;
+        std::mem::swap(&mut cx.header.mailbox, &mut header.mailbox);
+        cx.lane.steps += cx.environment.rules.limits.steps.saturating_sub(cx.budget.steps_left()).min(u32::MAX.into());
+        cx.sign_letters();
+        match outcome {
+            Ok(Run::Paused(())) if header.wake == cx.frame + 1 => {
+                // Mail cannot wake it any sooner, and its state must not depend on whether any comes.
+                header.heed = Heed::NOTHING;
+                cx.lane.continuing.push(slot);
+            }
+            Ok(Run::Paused(())) if header.wake == NEVER => {}
+            Ok(Run::Paused(())) => cx.lane.sleeping.push(slot),
+            Ok(Run::Done(())) | Err(_) => {
+                end(header);
+                cx.lane.ended.push(slot);
+                if let Some(fault) = outcome.err().and_then(|trap| cx.fault(trap)) {
+                    cx.output(OutputKind::Fault(Box::new(fault)));
+                }
+            }
+        }
+    }
+}
+
+fn end(header: &mut Header) {
+    header.wake = NEVER;
+    header.heed = Heed::NOTHING;
+    header.mailbox = Mailbox::default();
+}
+
+impl Cx<'_> {
+    /// Runs the code of frame 0, which has no running object but has a random stream.
+    pub(crate) fn run_as_root<T>(&mut self, stream: Stream, code: impl FnOnce(&mut Self) -> T) -> T {
+        self.header.stream = stream;
+        let result = code(self);
+        self.sign_letters();
+        result
+    }
+
+    /// Marks the letters since the last sender's as the running object's.
+    #[inline]
+    fn sign_letters(&mut self) {
+        let unsigned = self.lane.senders.last().map_or(0, |(_, letters)| letters.end)..self.lane.letters.len();
+        if !unsigned.is_empty() {
+            self.lane.senders.push((self.running, unsigned));
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The objects of one class, behind an interface that names no class.
+//!
+//! This is compiled again for each class whenever a program is edited, so it is kept small.
+
+use std::any::Any;
+use std::ops::{Deref, DerefMut};
+
+use super::{Batch, Class, Cx, Globals};
+use crate::codec::{Malformed, Reader, Writer};
+use crate::id::Ref;
+use crate::object::Header;
+
+/// Objects of one class, by slot.
+pub struct Column(Box<dyn Objects>);
+
+/// An empty column for a class.
+pub fn new_column<C: Class>() -> Column {
+    Column(Box::new(Vec::<C>::new()))
+}
+
+impl Column {
+    pub(crate) fn get(&self) -> &dyn Objects {
+        self.0.deref()
+    }
+
+    pub(crate) fn get_mut(&mut self) -> &mut dyn Objects {
+        self.0.deref_mut()
+    }
+
+    pub(super) fn typed_mut<C: Class>(&mut self) -> &mut Vec<C> {
+        (self.get_mut() as &mut dyn Any).downcast_mut().expect("the column has this class")
+    }
+}
+
+/// Another column that a method is given has the same class.
+pub(crate) trait Objects: Any + Send + Sync {
+    /// Cuts the column short, or fills it up with blank objects.
+    fn resize(&mut self, length: usize);
+
+    /// Moves an object in from another column, and leaves a blank one there.
+    fn place(&mut self, slot: usize, from: &mut Column, place: usize);
+
+    /// Moves an object to the end of another column, or drops it.
+    fn evict(&mut self, slot: usize, to: Option<&mut Column>);
+
+    /// Shows these slots to readers as they are now. `ids` has every slot of the class.
+    fn publish(&self, slots: &[u32], ids: &[Ref], globals: &mut dyn Globals);
+
+    fn view(&self, slot: usize) -> Box<dyn Any>;
+
+    fn write(&self, slot: usize, out: &mut Writer);
+
+    fn read(&mut self, slot: usize, from: &mut Reader<'_>) -> Result<(), Malformed>;
+
+    fn run(&mut self, batch: Batch<'_>, globals: &dyn Globals, cx: &mut Cx<'_>);
+
+    /// Lends out consecutive parts with these lengths.
+    fn split(&mut self, lengths: &[usize]) -> Vec<Box<dyn Part + '_>>;
+}
+
+/// Consecutive slots of a column, for one thread.
+pub(crate) trait Part: Send {
+    fn run(&mut self, batch: Batch<'_>, globals: &dyn Globals, cx: &mut Cx<'_>);
+}
+
+/// Objects as they were before a frame changed them.
+pub(crate) struct SavedRows {
+    pub class: u16,
+    pub slots: Vec<u32>,
+    pub headers: Vec<Header>,
+    pub objects: Column,
+}
+
+impl<C: Class> Part for &mut [C] {
+    #[inline(never)]
+    fn run(&mut self, mut batch: Batch<'_>, globals: &dyn Globals, cx: &mut Cx<'_>) {
+        let globals = (globals as &dyn Any).downcast_ref().expect("the globals are this program's");
+        if let Some(saved) = batch.saved.take() {
+            let first = batch.first_slot;
+            saved.objects.typed_mut().extend(batch.due.iter().map(|&slot| self[slot as usize - first].clone()));
+        }
+        let depth = cx.full_depth();
+        while let Some(place) = batch.begin(cx) {
+            let outcome = self[place].resume(globals, cx, depth);
+            batch.finish(place, outcome, cx);
+        }
+    }
+}
+
+impl<C: Class> Objects for Vec<C> {
+    fn resize(&mut self, length: usize) {
+        self.resize_with(length, C::default);
+    }
+
+    fn place(&mut self, slot: usize, from: &mut Column, place: usize) {
+        self[slot] = std::mem::take(&mut from.typed_mut()[place]);
+    }
+
+    fn evict(&mut self, slot: usize, to: Option<&mut Column>) {
+        let object = std::mem::take(&mut self[slot]);
+        if let Some(column) = to {
+            column.typed_mut().push(object);
+        }
+    }
+
+    fn publish(&self, slots: &[u32], ids: &[Ref], globals: &mut dyn Globals) {
+        let globals = (globals as &mut dyn Any).downcast_mut().expect("the globals are this program's");
+        let rows = &mut C::table(globals).rows;
+        rows.resize_with(self.len(), Default::default);
+        for &slot in slots {
+            let row = &mut rows[slot as usize];
+            row.tag = ids[slot as usize].tag();
+            self[slot as usize].publish(&mut row.view);
+        }
+    }
+
+    fn view(&self, slot: usize) -> Box<dyn Any> {
+        let mut view = C::View::default();
+        self[slot].publish(&mut view);
+        Box::new(view)
+    }
+
+    fn write(&self, slot: usize, out: &mut Writer) {
+        self[slot].write(out);
+    }
+
+    fn read(&mut self, slot: usize, from: &mut Reader<'_>) -> Result<(), Malformed> {
+        C::read(from).map(|object| self[slot] = object)
+    }
+
+    fn run(&mut self, batch: Batch<'_>, globals: &dyn Globals, cx: &mut Cx<'_>) {
+        Part::run(&mut self.as_mut_slice(), batch, globals, cx);
+    }
+
+    fn split(&mut self, lengths: &[usize]) -> Vec<Box<dyn Part + '_>> {
+        let (mut rest, mut parts) = (self.as_mut_slice(), Vec::<Box<dyn Part>>::new());
+        for &length in lengths {
+            let part;
+            (part, rest) = rest.split_at_mut(length);
+            parts.push(Box::new(part));
+        }
+        parts
+    }
+}

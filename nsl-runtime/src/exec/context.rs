@@ -1,0 +1,299 @@
+//! The running object's link to the world.
+//!
+//! Operations that take values are functions with the context last, so that their arguments may use it too.
+
+use std::any::Any;
+use std::ops::{Deref, DerefMut};
+use std::sync::atomic::AtomicIsize;
+
+use elsa::FrozenVec;
+use nsl_std::{Array, Budget, Error, Float, Printer, Str, Value};
+
+use super::trap::{Reason, Unwinding};
+use super::{Lane, Raised, Trap};
+use crate::client::Client;
+use crate::id::{Family, LAST_FRAME, Ref};
+use crate::object::{Directory, Header, Heed, NEVER};
+use crate::output::{Cause, Fault, Output, OutputKind};
+use crate::record::{Parcel, Record};
+use crate::settings::Limits;
+
+/// What stays the same for the life of a world.
+pub(crate) struct Rules {
+    pub limits: Limits,
+    pub class_names: Vec<&'static str>,
+    pub wait_lists: &'static [&'static [u16]],
+}
+
+/// What all running objects share in one frame.
+pub(crate) struct Environment<'frame> {
+    pub frame: u64,
+    pub rules: &'frame Rules,
+    pub directory: &'frame Directory,
+    /// How many more objects may be made. Below 0, the world stops.
+    pub room: AtomicIsize,
+}
+
+/// The running object: its mailbox, random stream and budget, and all that it sends and makes.
+pub struct Cx<'frame> {
+    pub(super) budget: Budget,
+    pub(super) frame: u64,
+    pub(super) running: Ref,
+    /// Lent by the store while the object runs.
+    pub(super) header: Header,
+    /// Once it has made an object in this frame: their family, and the place of the first in the lane.
+    pub(super) children: Option<(Family, usize)>,
+    pub(super) environment: &'frame Environment<'frame>,
+    pub(super) lane: &'frame mut Lane,
+    /// Only grows, so that a view can be read while the context changes.
+    pub(super) newborn_views: &'frame FrozenVec<Box<dyn Any>>,
+}
+
+/// How many more calls may nest.
+#[derive(Clone, Copy, Debug)]
+pub struct Depth(u32);
+
+impl Depth {
+    /// The depth inside a call that is being resumed.
+    #[inline(always)]
+    pub fn resumed(self) -> Depth {
+        Depth(self.0.saturating_sub(1))
+    }
+}
+
+impl Rules {
+    /// A record as NSL prints it.
+    pub fn describe(&self, record: &Parcel) -> String {
+        let mut printer = Printer::new(self.limits.size, &self.class_names);
+        record.show(&mut printer);
+        let text = printer.finish(&mut Budget::new(u64::from(u32::MAX), self.limits.size));
+        text.map_or_else(|_| "(a value too large to print)".to_owned(), |text| text.to_string())
+    }
+}
+
+impl Environment<'_> {
+    /// Runs `body` with a context whose running object is yet to be set.
+    pub fn with_context<T>(&self, lane: &mut Lane, body: impl FnOnce(&mut Cx<'_>) -> T) -> T {
+        let limits = self.rules.limits;
+        body(&mut Cx {
+            budget: Budget::new(limits.steps_in_frame_zero(), limits.size),
+            frame: self.frame,
+            running: Ref::NULL,
+            header: Header::default(),
+            children: None,
+            environment: self,
+            lane,
+            newborn_views: &FrozenVec::new(),
+        })
+    }
+}
+
+impl Cx<'_> {
+    /// Counts a call, and gives the depth inside it.
+    #[inline(always)]
+    pub fn enter(&mut self, depth: Depth) -> Result<Depth, Raised> {
+        if self.budget.step().is_err() {
+            return Err(Raised::StepLimit);
+        }
+        depth.0.checked_sub(1).map(Depth).ok_or(Raised::DepthLimit)
+    }
+
+    /// The running object.
+    #[inline(always)]
+    pub fn running(&self) -> Ref {
+        self.running
+    }
+
+    /// `frame()`.
+    #[inline(always)]
+    pub fn frame(&self) -> i64 {
+        self.frame as i64
+    }
+
+    /// `region()`.
+    pub fn region(&self) -> Str {
+        Str::from("main")
+    }
+
+    /// Prepares `yield frames`. A plain `yield` needs no preparation.
+    #[inline]
+    pub fn sleep(&mut self, frames: i64) -> Result<(), Error> {
+        if frames < 1 {
+            return Err(Error::BadArgument);
+        }
+        self.wake_after(frames as u64);
+        Ok(())
+    }
+
+    /// Prepares a `wait`, and says whether the object has to suspend.
+    pub fn wait(&mut self, heed: Heed, timeout: Option<i64>) -> bool {
+        let mailbox = &self.header.mailbox;
+        let has_mail = mailbox.len() > 0
+            && (heed == Heed::ANYTHING || mailbox.holds_any(heed.types(self.environment.rules.wait_lists)));
+        if has_mail || timeout.is_some_and(|frames| frames < 1) {
+            return false;
+        }
+        self.wake_after(timeout.unwrap_or(i64::MAX) as u64);
+        self.header.heed = heed;
+        true
+    }
+
+    /// Takes the first message that has one of these types.
+    #[inline]
+    pub fn receive(&mut self, numbers: &[u16]) -> Mail {
+        Mail(if self.header.mailbox.len() == 0 { None } else { self.header.mailbox.take(numbers) })
+    }
+
+    #[inline]
+    fn wake_after(&mut self, frames: u64) {
+        let wake = self.frame + frames;
+        self.header.wake = if wake > LAST_FRAME { NEVER } else { wake };
+    }
+
+    pub(crate) fn full_depth(&self) -> Depth {
+        Depth(self.environment.rules.limits.depth)
+    }
+
+    pub(super) fn output(&mut self, kind: OutputKind) {
+        self.lane.outputs.push(Output { by: self.running, kind });
+    }
+
+    /// The report for a trap that reached the top of the stack, unless it is no fault of the running object.
+    pub(crate) fn fault(&self, trap: Trap) -> Option<Fault> {
+        let rules = self.environment.rules;
+        let Unwinding { reason, stack } = trap.open();
+        let cause = match reason {
+            Reason::Quit | Reason::ObjectLimit => return None,
+            Reason::Thrown(exception) => Cause::Exception(rules.describe(&exception)),
+            Reason::Assertion(message) => Cause::Assertion(message.map(|text| text.to_string())),
+            Reason::NativePanic(message) => Cause::NativePanic(message),
+            Reason::StepLimit if self.frame == 0 => Cause::StepLimit(rules.limits.steps_in_frame_zero()),
+            Reason::StepLimit => Cause::StepLimit(rules.limits.steps),
+            Reason::DepthLimit => Cause::DepthLimit(rules.limits.depth),
+            Reason::SizeLimit => Cause::SizeLimit(rules.limits.size),
+        };
+        let class = rules.class_names.get(usize::from(self.running.class())).copied();
+        Some(Fault { frame: self.frame, object: self.running, class, cause, stack })
+    }
+}
+
+/// The built-ins take a budget; this lets generated code hand them the context.
+impl Deref for Cx<'_> {
+    type Target = Budget;
+
+    #[inline(always)]
+    fn deref(&self) -> &Budget {
+        &self.budget
+    }
+}
+
+impl DerefMut for Cx<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Budget {
+        &mut self.budget
+    }
+}
+
+/// The message that a `receive` took, if any.
+#[derive(Debug, Default)]
+pub struct Mail(Option<Parcel>);
+
+impl Mail {
+    /// Whether it is a `T`.
+    #[inline]
+    pub fn is<T: Record>(&self) -> bool {
+        self.0.as_ref().is_some_and(|message| message.number() == T::NUMBER)
+    }
+
+    /// The message, which [is](Mail::is) a `T`.
+    #[inline]
+    pub fn open<T: Record>(&mut self) -> T {
+        self.0.as_mut().expect("generated code tests the type first").take()
+    }
+}
+
+/// Any value, for printing.
+pub trait Show {
+    /// Prints it.
+    fn show_in(&self, out: &mut Printer<'_>);
+}
+
+impl<T: Value> Show for T {
+    fn show_in(&self, out: &mut Printer<'_>) {
+        self.show(out);
+    }
+}
+
+/// `str(x)`, or the line that `print` makes of several values.
+pub fn text(values: &[&dyn Show], cx: &mut Cx<'_>) -> Result<Str, Error> {
+    let rules = cx.environment.rules;
+    let mut printer = Printer::new(rules.limits.size, &rules.class_names);
+    for (place, value) in values.iter().enumerate() {
+        if place > 0 {
+            printer.text(" ");
+        }
+        value.show_in(&mut printer);
+    }
+    printer.finish(cx)
+}
+
+/// `print(…)`.
+pub fn print(values: &[&dyn Show], cx: &mut Cx<'_>) -> Result<(), Error> {
+    text(values, cx).map(|line| cx.output(OutputKind::Line(line)))
+}
+
+/// `emit`.
+pub fn emit(event: impl Record, cx: &mut Cx<'_>) {
+    cx.output(OutputKind::Event(Parcel::new(event)));
+}
+
+/// `send(to, message)`.
+#[inline]
+pub fn send(to: Ref, message: impl Record, cx: &mut Cx<'_>) -> Result<(), Raised> {
+    post(to, Parcel::new(message), cx)
+}
+
+fn post(to: Ref, message: Parcel, cx: &mut Cx<'_>) -> Result<(), Raised> {
+    cx.budget.step().map_err(|_| Raised::StepLimit)?;
+    if to.is_null() {
+        return Err(Raised::NullReference);
+    }
+    cx.lane.letters.push((to, Some(message)));
+    Ok(())
+}
+
+/// `watch(watched)`, in the code of `watcher`.
+pub fn watch(watched: Ref, watcher: Ref, cx: &mut Cx<'_>) -> Result<(), Raised> {
+    if watched.is_null() {
+        return Err(Raised::NullReference);
+    }
+    cx.lane.watches.push((watcher, watched));
+    Ok(())
+}
+
+/// `alive(id)`.
+pub fn alive(id: Ref, cx: &mut Cx<'_>) -> bool {
+    cx.environment.directory.find_alive(id).is_some() || cx.is_newborn(id)
+}
+
+/// `rand(bound)` for an `int`.
+#[inline]
+pub fn rand_int(bound: i64, cx: &mut Cx<'_>) -> Result<i64, Error> {
+    cx.header.stream.int(bound)
+}
+
+/// `rand(bound)` for a `float`.
+#[inline]
+pub fn rand_float(bound: Float, cx: &mut Cx<'_>) -> Result<Float, Error> {
+    cx.header.stream.float(bound)
+}
+
+/// `array.shuffle()`.
+pub fn shuffle<T: Value>(array: &mut Array<T>, cx: &mut Cx<'_>) -> Result<(), Error> {
+    array.shuffle(&mut cx.header.stream, &mut cx.budget)
+}
+
+/// `client.name`.
+pub fn client_name(client: &Client) -> Result<Str, Raised> {
+    client.0.clone().ok_or(Raised::NullReference)
+}

@@ -1,0 +1,36 @@
+//! What a batch of objects leaves for the end of the frame.
+
+use std::ops::Range;
+
+use super::Column;
+use super::births::Birth;
+use crate::id::Ref;
+use crate::output::Output;
+use crate::record::Parcel;
+
+/// Lanes are reused from frame to frame, and aligned so that threads share no cache line.
+#[derive(Default)]
+#[repr(align(128))]
+pub(crate) struct Lane {
+    /// The class of the objects that ran.
+    pub class: u16,
+    /// The steps that they took.
+    pub steps: u64,
+    /// The slots of those that run again in the next frame, in order.
+    pub continuing: Vec<u32>,
+    /// The slots of those that wake in a later frame.
+    pub sleeping: Vec<u32>,
+    pub ended: Vec<u32>,
+    /// The slots of those whose mailbox overflowed: they did not run, and are yet to be reported.
+    pub overflowed: Vec<u32>,
+    /// Each is taken when it is delivered.
+    pub letters: Vec<(Ref, Option<Parcel>)>,
+    /// Who sent which of the letters.
+    pub senders: Vec<(Ref, Range<usize>)>,
+    pub births: Vec<Birth>,
+    /// The newborn objects, by class.
+    pub nursery: Vec<Option<Column>>,
+    /// Watcher and watched.
+    pub watches: Vec<(Ref, Ref)>,
+    pub outputs: Vec<Output>,
+}

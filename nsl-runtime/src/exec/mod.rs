@@ -1,0 +1,23 @@
+//! Runs objects: what generated code calls, and the little code that is compiled anew for each class.
+
+mod batch;
+mod births;
+mod class;
+mod column;
+mod context;
+mod lane;
+mod suspend;
+mod trap;
+
+pub(crate) use batch::Batch;
+pub use births::create;
+pub use class::{Class, Globals, Table};
+pub use column::{Column, new_column};
+pub(crate) use column::{Part, SavedRows};
+pub use context::{
+    Cx, Depth, Mail, Show, alive, client_name, emit, print, rand_float, rand_int, send, shuffle, text, watch,
+};
+pub(crate) use context::{Environment, Rules};
+pub(crate) use lane::Lane;
+pub use suspend::{Boxed, Run};
+pub use trap::{At, Caught, Raised, Source, Trap, call_native};

@@ -1,0 +1,88 @@
+//! Suspended calls.
+
+use std::any::Any;
+use std::marker::PhantomData;
+
+use crate::codec::{Data, Malformed, Reader, Writer};
+
+/// How far a function that can suspend has got.
+#[derive(Debug)]
+pub enum Run<T, Call> {
+    /// It has returned.
+    Done(T),
+    /// It goes on in a later frame, from this state.
+    Paused(Call),
+}
+
+/// A suspended call on the heap, for recursion and long chains of calls.
+///
+/// The type is erased inside, or rustc would follow the whole chain to prove it `Send`, and give up.
+pub struct Boxed<Call>(Box<dyn Erased>, PhantomData<fn() -> Call>);
+
+trait Erased: Any + Send + Sync {
+    fn copy(&self) -> Box<dyn Erased>;
+    fn write(&self, out: &mut Writer);
+}
+
+impl<Call: Data + Clone + Send + Sync + 'static> Erased for Call {
+    fn copy(&self) -> Box<dyn Erased> {
+        Box::new(self.clone())
+    }
+
+    fn write(&self, out: &mut Writer) {
+        Data::write(self, out);
+    }
+}
+
+impl<Call: Data + Clone + Send + Sync + 'static> Boxed<Call> {
+    /// Moves the call to the heap.
+    pub fn new(call: Call) -> Self {
+        Boxed(Box::new(call), PhantomData)
+    }
+
+    /// Takes the call back.
+    pub fn open(self) -> Call {
+        *(self.0 as Box<dyn Any>).downcast().expect("the box was made from this type")
+    }
+}
+
+impl<Call> Clone for Boxed<Call> {
+    fn clone(&self) -> Self {
+        Boxed(Erased::copy(&*self.0), PhantomData)
+    }
+}
+
+impl<Call: Data + Clone + Send + Sync + 'static> Data for Boxed<Call> {
+    fn write(&self, out: &mut Writer) {
+        Erased::write(&*self.0, out);
+    }
+
+    fn read(from: &mut Reader<'_>) -> Result<Self, Malformed> {
+        from.nested(Call::read).map(Boxed::new)
+    }
+}
+
+/// Gives the enum of a function's resume points canonical bytes: the point's number, then what it holds.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! nsl_resume_points_v1 {
+    ($name:ident $(, $number:literal => $variant:ident { $($field:ident),* })+) => {
+        impl $crate::abi::v1::Data for $name {
+            fn write(&self, out: &mut $crate::abi::v1::Writer) {
+                match self {$(
+                    $name::$variant { $($field),* } => {
+                        out.count($number);
+                        $($crate::abi::v1::Data::write($field, out);)*
+                    }
+                )+}
+            }
+
+            fn read(from: &mut $crate::abi::v1::Reader<'_>) -> $crate::abi::v1::Decoded<Self> {
+                match from.count()? {
+                    $($number => Ok($name::$variant { $($field: $crate::abi::v1::Data::read(from)?),* }),)+
+                    _ => Err($crate::abi::v1::Malformed::UNKNOWN_VARIANT),
+                }
+            }
+        }
+    };
+}

@@ -1,0 +1,135 @@
+//! Which object is in which slot. It changes only between frames, so running objects share it.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use hashbrown::HashTable;
+
+use crate::id::{Handle, Ref};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Vacant,
+    Alive,
+    /// It ended in the last frame, and can be read for one more.
+    Ended,
+}
+
+pub(crate) struct Directory {
+    classes: Vec<Slots>,
+    alive: usize,
+}
+
+#[derive(Default)]
+struct Slots {
+    ids: Vec<Ref>,
+    statuses: Vec<Status>,
+    /// Finds an object whose reference has no hint, or a wrong one.
+    by_tag: HashTable<u32>,
+    free: Vec<u32>,
+    /// How many slots this frame's births have claimed: first from `free`, then past the end.
+    claimed: AtomicU32,
+}
+
+/// Siblings have consecutive tags, so the bits are mixed.
+fn spread(id: Ref) -> u64 {
+    let product = id.tag().wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    product ^ product >> 32
+}
+
+impl Directory {
+    pub fn new(classes: usize) -> Directory {
+        Directory { classes: (0..classes).map(|_| Slots::default()).collect(), alive: 0 }
+    }
+
+    pub fn alive(&self) -> usize {
+        self.alive
+    }
+
+    /// The identifier in each slot of a class; `null` where it is vacant.
+    pub fn ids(&self, class: usize) -> &[Ref] {
+        &self.classes[class].ids
+    }
+
+    pub fn id(&self, handle: Handle) -> Ref {
+        self.classes[handle.class()].ids[handle.slot()]
+    }
+
+    pub fn status(&self, handle: Handle) -> Status {
+        self.classes[handle.class()].statuses[handle.slot()]
+    }
+
+    /// Every object that is alive or has just ended, in no meaningful order.
+    pub fn all(&self) -> impl Iterator<Item = Ref> {
+        self.classes.iter().flat_map(|slots| &slots.ids).copied().filter(|id| !id.is_null())
+    }
+
+    #[inline]
+    pub fn find(&self, id: Ref) -> Option<Handle> {
+        let slots = self.classes.get(usize::from(id.class()))?;
+        if slots.ids.get(id.slot()) == Some(&id) {
+            return Some(id.handle());
+        }
+        let slot = *slots.by_tag.find(spread(id), |&slot| slots.ids[slot as usize] == id)?;
+        Some(Handle { class: id.class(), slot })
+    }
+
+    #[inline]
+    pub fn find_alive(&self, id: Ref) -> Option<Handle> {
+        self.find(id).filter(|&handle| self.status(handle) == Status::Alive)
+    }
+
+    /// The same reference, with a right hint if its object is here.
+    pub fn hinted(&self, id: Ref) -> Ref {
+        self.find(id).map_or(id, |handle| id.at_slot(handle.slot))
+    }
+
+    /// Reserves a slot, from any thread. It exists once [`Directory::settle_claims`] has been called.
+    pub fn claim(&self, class: u16) -> u32 {
+        let slots = &self.classes[usize::from(class)];
+        let earlier = slots.claimed.fetch_add(1, Ordering::Relaxed) as usize;
+        match slots.free.len().checked_sub(earlier + 1) {
+            Some(place) => slots.free[place],
+            None => (slots.ids.len() + earlier - slots.free.len()) as u32,
+        }
+    }
+
+    /// Makes room for the slots that were claimed. Gives the new number of slots if it has grown.
+    pub fn settle_claims(&mut self, class: usize) -> Option<usize> {
+        let slots = &mut self.classes[class];
+        let claimed = std::mem::take(slots.claimed.get_mut()) as usize;
+        let reused = claimed.min(slots.free.len());
+        slots.free.truncate(slots.free.len() - reused);
+        (claimed > reused).then(|| {
+            let length = slots.ids.len() + claimed - reused;
+            slots.ids.resize(length, Ref::NULL);
+            slots.statuses.resize(length, Status::Vacant);
+            length
+        })
+    }
+
+    /// Puts an object into the vacant slot that its hint names.
+    pub fn insert(&mut self, id: Ref, status: Status) {
+        let Slots { ids, by_tag, .. } = &mut self.classes[usize::from(id.class())];
+        ids[id.slot()] = id;
+        by_tag.insert_unique(spread(id), id.handle().slot, |&slot| spread(ids[slot as usize]));
+        self.set_status(id.handle(), status);
+    }
+
+    pub fn set_status(&mut self, handle: Handle, status: Status) {
+        let old = std::mem::replace(&mut self.classes[handle.class()].statuses[handle.slot()], status);
+        self.alive = self.alive + usize::from(status == Status::Alive) - usize::from(old == Status::Alive);
+    }
+
+    /// Empties a slot, which stays out of use until it is [released](Directory::release).
+    pub fn remove(&mut self, handle: Handle) {
+        let slots = &mut self.classes[handle.class()];
+        let id = std::mem::take(&mut slots.ids[handle.slot()]);
+        let entry = slots.by_tag.find_entry(spread(id), |&slot| slot == handle.slot);
+        entry.expect("every object is indexed").remove();
+        self.set_status(handle, Status::Vacant);
+    }
+
+    pub fn release(&mut self, handle: Handle) {
+        self.classes[handle.class()].free.push(handle.slot);
+    }
+}

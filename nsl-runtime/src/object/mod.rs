@@ -1,0 +1,10 @@
+//! What the runtime keeps for an object, whatever its class.
+
+mod directory;
+mod header;
+mod mailbox;
+
+pub(crate) use directory::{Directory, Status};
+pub use header::Heed;
+pub(crate) use header::{Header, NEVER};
+pub(crate) use mailbox::Mailbox;

@@ -1,0 +1,105 @@
+//! A compiled program.
+
+use std::fmt;
+
+use crate::codec::{Malformed, Reader};
+use crate::exec::{Column, Cx, Depth, Globals, Trap};
+use crate::id::Ref;
+use crate::record::{BUILT_IN_MESSAGES, Parcel, ReadParcel};
+use crate::schema::{Field, Schema};
+
+/// A compiled NSL program: the `PROGRAM` of a generated module.
+pub struct Program(pub(crate) Definition);
+
+/// All that generated code tells the runtime.
+pub struct Definition {
+    /// The name of the main file, without `.nsl`.
+    pub name: &'static str,
+    /// A hash of the program's meaning.
+    pub fingerprint: u128,
+    /// The name and text of each source file.
+    pub sources: &'static [(&'static str, &'static str)],
+    /// What the host may set, in order of name.
+    pub params: &'static [Field],
+    /// Its types and resume points.
+    pub schema: Schema,
+    /// The `test` blocks, in source order.
+    pub tests: &'static [Test],
+    /// The types that each `wait` names, in order of number.
+    pub wait_lists: &'static [&'static [u16]],
+    /// How to read each of its messages, in order of number.
+    pub messages: &'static [(u16, ReadParcel)],
+    /// Makes an empty column for each class.
+    pub columns: &'static [fn() -> Column],
+    /// Makes its blank globals.
+    pub globals: fn() -> Box<dyn Globals>,
+    /// Whether calls can nest so deeply that they need a stack of their own.
+    pub deep_calls: bool,
+}
+
+/// A `test` block.
+#[derive(Debug)]
+pub struct Test {
+    /// The text after `test`.
+    pub title: &'static str,
+    /// Its file, relative to the main one.
+    pub file: &'static str,
+    /// Its first line.
+    pub line: u32,
+    /// Makes the object that runs it.
+    #[doc(hidden)]
+    pub create: fn(&mut Cx<'_>, Depth) -> Result<Ref, Trap>,
+}
+
+impl Definition {
+    /// The program that this defines.
+    pub const fn program(self) -> Program {
+        Program(self)
+    }
+}
+
+impl Program {
+    /// The name of the main file, without `.nsl`.
+    pub fn name(&self) -> &'static str {
+        self.0.name
+    }
+
+    /// A hash of the program's meaning. Comments, layout, paths, tests and the compiler's version are no part of it.
+    pub fn fingerprint(&self) -> u128 {
+        self.0.fingerprint
+    }
+
+    /// The name and text of each source file.
+    pub fn sources(&self) -> &'static [(&'static str, &'static str)] {
+        self.0.sources
+    }
+
+    /// The params that the host may set, in order of name.
+    pub fn params(&self) -> &'static [Field] {
+        self.0.params
+    }
+
+    /// Its types, classes and resume points.
+    pub fn schema(&self) -> &Schema {
+        &self.0.schema
+    }
+
+    /// Its `test` blocks, in source order.
+    pub fn tests(&self) -> &'static [Test] {
+        self.0.tests
+    }
+
+    pub(crate) fn read_message(&self, from: &mut Reader<'_>) -> Result<Parcel, Malformed> {
+        let number = from.number()?;
+        let read = [BUILT_IN_MESSAGES, self.0.messages].into_iter().find_map(|readers| {
+            readers.binary_search_by_key(&number, |&(number, _)| number).ok().map(|found| readers[found].1)
+        });
+        read.ok_or(Malformed("an unknown message"))?(from)
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Program({}, {:032x})", self.name(), self.fingerprint())
+    }
+}

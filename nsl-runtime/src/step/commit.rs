@@ -1,0 +1,111 @@
+//! The second half of a frame: what the objects did becomes the world's state.
+
+use super::Engine;
+use crate::exec::Lane;
+use crate::id::{Handle, Ref};
+use crate::output::{Cause, Fault, Output, OutputKind};
+use crate::record::{Ended, Parcel};
+use crate::store::Store;
+
+impl Engine {
+    /// Merges the first `lanes` lanes, and leaves them empty.
+    pub(super) fn commit(&mut self, store: &mut Store, lanes: usize) {
+        let lanes = &mut self.lanes[..lanes];
+        self.outputs.clear();
+        store.settle_claims();
+        store.remove_leaving();
+        for (class, slots) in self.running.iter().enumerate().filter(|(_, slots)| !slots.is_empty()) {
+            store.publish_ran(class, slots);
+        }
+        for lane in &mut *lanes {
+            reschedule(store, lane);
+            report_overflows(store, lane);
+            self.outputs.append(&mut lane.outputs);
+        }
+        lanes.iter_mut().for_each(|lane| add_newborns(store, lane));
+        store.publish_touched();
+
+        for (place, lane) in lanes.iter_mut().enumerate() {
+            self.senders.extend(lane.senders.drain(..).map(|(sender, letters)| (sender, place, letters)));
+        }
+        self.senders.sort_by_key(|&(sender, ..)| sender);
+        for (_, place, letters) in self.senders.drain(..) {
+            for (to, message) in &mut lanes[place].letters[letters] {
+                store.deliver_if_received(*to, message.take().expect("a letter has one sender"));
+            }
+        }
+        lanes.iter_mut().for_each(|lane| lane.letters.clear());
+        settle_watches(store, lanes);
+
+        self.outputs.sort_by_key(|output| output.by);
+    }
+}
+
+fn reschedule(store: &mut Store, lane: &mut Lane) {
+    let class = lane.class;
+    if !lane.continuing.is_empty() {
+        store.schedule.add_due(class, &lane.continuing);
+        lane.continuing.clear();
+    }
+    for handle in lane.sleeping.drain(..).map(|slot| Handle { class, slot }) {
+        store.schedule.add(handle, store.header(handle).wake, store.frame);
+    }
+    lane.ended.drain(..).for_each(|slot| store.mark_ended(Handle { class, slot }));
+}
+
+/// An object whose mailbox overflowed faults where it was suspended.
+fn report_overflows(store: &Store, lane: &mut Lane) {
+    for slot in lane.overflowed.drain(..) {
+        let object = store.inspect(Handle { class: lane.class, slot });
+        let fault = Fault {
+            frame: store.frame,
+            object: object.id,
+            class: Some(object.class),
+            cause: Cause::MailboxLimit(store.rules.limits.mailbox),
+            stack: object.calls.iter().rev().map(|call| call.location).collect(),
+        };
+        lane.outputs.push(Output { by: object.id, kind: OutputKind::Fault(Box::new(fault)) });
+    }
+}
+
+fn add_newborns(store: &mut Store, lane: &mut Lane) {
+    if lane.births.is_empty() {
+        return;
+    }
+    for birth in lane.births.drain(..) {
+        match (birth.place(), &mut lane.nursery[usize::from(birth.id.class())]) {
+            (Some(place), Some(nursery)) => store.add_newborn(birth.id, birth.stream, nursery, place),
+            _ => store.directory.release(birth.id.handle()),
+        }
+    }
+    lane.nursery.iter_mut().flatten().for_each(|nursery| nursery.get_mut().resize(0));
+    if store.frame == 0 {
+        // Frame 0 often makes most of the world, and no later frame needs that much room.
+        (lane.births, lane.nursery) = Default::default();
+    }
+}
+
+/// Starts the frame's watches, and sends `Ended` for those whose object is no longer alive.
+fn settle_watches(store: &mut Store, lanes: &mut [Lane]) {
+    let mut notices: Vec<(Ref, Ref)> = Vec::new();
+    for (watcher, watched) in lanes.iter_mut().flat_map(|lane| lane.watches.drain(..)) {
+        if store.directory.find_alive(watched).is_none() {
+            notices.push((watched, watcher));
+        } else if store.directory.find_alive(watcher).is_some() {
+            store.add_watch(watcher, watched);
+        }
+    }
+    for place in 0..store.leaving.len() {
+        let ended = store.directory.id(store.leaving[place]);
+        for watched in store.watches.watched_by(ended) {
+            store.remove_watch(ended, watched);
+        }
+        for watcher in store.watches.watchers_of(ended) {
+            store.remove_watch(watcher, ended);
+            notices.push((ended, watcher));
+        }
+    }
+    notices.sort_unstable();
+    notices.dedup();
+    notices.into_iter().for_each(|(who, watcher)| store.deliver(watcher, Parcel::new(Ended { who })));
+}

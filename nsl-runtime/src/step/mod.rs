@@ -1,0 +1,103 @@
+//! The frame function, which is the only way in which a world changes.
+//!
+//! A frame has two halves. First the due objects run, in parallel: they read the last frame and write only
+//! themselves and their lane. Then the lanes are merged in object order, whichever thread filled them.
+
+mod commit;
+mod input;
+mod run;
+mod threads;
+
+use std::ops::Range;
+use std::sync::atomic::AtomicIsize;
+
+pub use input::Input;
+use nsl_std::Stream;
+pub use threads::with_deep_stack;
+
+use self::threads::Threads;
+use crate::exec::{Cx, Environment, Globals, Lane, Rules, SavedRows, Trap};
+use crate::id::Ref;
+use crate::object::Directory;
+use crate::output::{Fault, Output};
+use crate::settings::{Options, Settings};
+use crate::store::Store;
+
+/// A frame would have made more objects than the limit allows.
+pub(crate) struct TooManyObjects;
+
+/// The threads, and buffers that are reused from frame to frame. Nothing here is state of the world.
+pub(crate) struct Engine {
+    threads: Threads,
+    always_parallel: bool,
+    /// By class, the slots that run in this frame.
+    running: Vec<Vec<u32>>,
+    /// By class, about how many steps one of its objects takes in a frame, once that is known.
+    costs: Vec<Option<u64>>,
+    lanes: Vec<Lane>,
+    /// For each lane in use, where its objects are saved for the history.
+    saved: Vec<Option<Box<SavedRows>>>,
+    /// The sender, the lane and the letters there.
+    senders: Vec<(Ref, usize, Range<usize>)>,
+    /// What came out of the last frame.
+    pub outputs: Vec<Output>,
+}
+
+impl Engine {
+    pub fn new(store: &Store, options: Options) -> Engine {
+        Engine {
+            threads: Threads::new(options.threads, store.rules.limits.depth),
+            always_parallel: options.always_parallel,
+            running: Vec::new(),
+            costs: vec![None; store.classes.len()],
+            lanes: vec![Lane::default()],
+            saved: Vec::new(),
+            senders: Vec::new(),
+            outputs: Vec::new(),
+        }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.count()
+    }
+
+    pub fn compute_constants(&mut self, store: &mut Store, settings: &Settings) -> Result<(), Fault> {
+        let environment = Environment { frame: 0, rules: &store.rules, directory: &store.directory, room: 0.into() };
+        environment.with_context(&mut self.lanes[0], |cx| {
+            let computed = store.globals.compute(settings, cx, cx.full_depth());
+            computed.map_err(|trap| cx.fault(trap).expect("a constant cannot quit or make objects"))
+        })
+    }
+
+    /// Runs frame 0, whose code is `populate`.
+    pub fn first_frame<T>(
+        &mut self,
+        store: &mut Store,
+        seed: u64,
+        populate: impl FnOnce(&dyn Globals, &mut Cx<'_>) -> Result<T, Trap>,
+    ) -> Result<Result<T, Fault>, TooManyObjects> {
+        let Store { rules, directory, .. } = &*store;
+        let environment = Environment { frame: 0, rules, directory, room: room(rules, directory) };
+        let outcome = environment.with_context(&mut self.lanes[0], |cx| {
+            cx.run_as_root(Stream::from_seed(seed), |cx| populate(&*store.globals, cx)).map_err(|trap| cx.fault(trap))
+        });
+        self.commit(store, 1);
+        outcome.map_or_else(|fault| fault.map(Err).ok_or(TooManyObjects), |value| Ok(Ok(value)))
+    }
+
+    pub fn step(&mut self, store: &mut Store, inputs: &[Input]) -> Result<(), TooManyObjects> {
+        store.history.open_frames(1, &mut store.directory);
+        inputs.iter().for_each(|input| input.apply(store));
+        store.frame += 1;
+        store.schedule.take_due(store.frame, &mut self.running);
+        let (lanes, within_limit) = self.run_due(store);
+        self.commit(store, lanes);
+        if within_limit { Ok(()) } else { Err(TooManyObjects) }
+    }
+}
+
+/// How many objects a frame may make.
+fn room(rules: &Rules, directory: &Directory) -> AtomicIsize {
+    let room = (rules.limits.objects as usize).saturating_sub(directory.alive());
+    isize::try_from(room).unwrap_or(isize::MAX).into()
+}

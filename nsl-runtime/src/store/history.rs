@@ -1,0 +1,170 @@
+//! The undo log. It holds only what each frame changed, so sleeping objects cost nothing.
+
+use std::collections::VecDeque;
+
+use super::Store;
+use crate::exec::{Column, SavedRows};
+use crate::id::{Handle, Ref};
+use crate::object::{Directory, Header, Heed, Status};
+
+/// What it takes to undo one change.
+pub(super) enum Undo {
+    Rows(Box<SavedRows>),
+    Born(Handle),
+    Ended(Handle),
+    Removed(Ref),
+    /// Without a number, the message overflowed the mailbox.
+    Delivered {
+        handle: Handle,
+        number: Option<u16>,
+        wake: u64,
+        heed: Heed,
+    },
+    Watched(Box<(Ref, Ref)>),
+    Unwatched(Box<(Ref, Ref)>),
+}
+
+pub(crate) struct History {
+    capacity: usize,
+    /// Oldest first. While a frame runs, it is the last.
+    frames: VecDeque<Vec<Undo>>,
+    columns: &'static [fn() -> Column],
+    /// Emptied buffers, so that a steady frame allocates none. The rows are by class.
+    spare_frames: Vec<Vec<Undo>>,
+    #[expect(clippy::vec_box, reason = "the boxes move in and out of `Undo::Rows`")]
+    spare_rows: Vec<Vec<Box<SavedRows>>>,
+}
+
+impl History {
+    pub(super) fn new(capacity: usize, columns: &'static [fn() -> Column]) -> History {
+        let spare_rows = columns.iter().map(|_| Vec::new()).collect();
+        History { capacity, frames: VecDeque::new(), columns, spare_frames: Vec::new(), spare_rows }
+    }
+
+    /// How many frames can be undone.
+    pub fn len(&self) -> usize {
+        self.frames.len()
+    }
+
+    /// Opens the log of `count` frames, of which only the last will change anything.
+    pub fn open_frames(&mut self, count: u64, directory: &mut Directory) {
+        for _ in 0..count.min(self.capacity as u64) {
+            if self.frames.len() == self.capacity {
+                self.forget_oldest(directory);
+            }
+            self.frames.push_back(self.spare_frames.pop().unwrap_or_default());
+        }
+    }
+
+    fn forget_oldest(&mut self, directory: &mut Directory) {
+        let mut oldest = self.frames.pop_front().expect("the history is full");
+        for undo in oldest.drain(..) {
+            match undo {
+                Undo::Rows(rows) => self.recycle(rows),
+                Undo::Removed(id) => directory.release(id.handle()),
+                _ => {}
+            }
+        }
+        self.spare_frames.push(oldest);
+    }
+
+    fn recycle(&mut self, mut rows: Box<SavedRows>) {
+        rows.slots.clear();
+        rows.headers.clear();
+        rows.objects.get_mut().resize(0);
+        self.spare_rows[usize::from(rows.class)].push(rows);
+    }
+
+    /// Somewhere to save objects of a class, if frames are being logged.
+    pub fn blank_rows(&mut self, class: u16) -> Option<Box<SavedRows>> {
+        self.frames.back()?;
+        Some(self.spare_rows[usize::from(class)].pop().unwrap_or_else(|| {
+            let objects = self.columns[usize::from(class)]();
+            Box::new(SavedRows { class, slots: Vec::new(), headers: Vec::new(), objects })
+        }))
+    }
+
+    pub fn note_rows(&mut self, rows: Option<Box<SavedRows>>) {
+        if let Some(rows) = rows {
+            self.note(Undo::Rows(rows));
+        }
+    }
+
+    #[inline]
+    pub(super) fn note(&mut self, undo: Undo) {
+        if let Some(frame) = self.frames.back_mut() {
+            frame.push(undo);
+        }
+    }
+}
+
+impl Store {
+    /// Undoes the last `count` frames, which the history holds.
+    pub fn rewind(&mut self, count: usize) {
+        if count == 0 {
+            return;
+        }
+        // Everything that changes leaves the schedule, and is entered again from its restored header.
+        let mut changed: Vec<Handle> = self.schedule.drain_due().collect();
+        for _ in 0..count {
+            let mut frame = self.history.frames.pop_back().expect("the caller checked the length of the history");
+            self.leaving.clear();
+            frame.drain(..).rev().for_each(|undo| self.undo(undo, &mut changed));
+            self.history.spare_frames.push(frame);
+            self.frame -= 1;
+        }
+        changed.sort();
+        changed.dedup();
+        for handle in changed {
+            self.schedule.add(handle, self.header(handle).wake, self.frame);
+            self.touch(handle);
+        }
+        self.publish_touched();
+    }
+
+    fn undo(&mut self, undo: Undo, changed: &mut Vec<Handle>) {
+        match undo {
+            Undo::Rows(mut rows) => {
+                for (place, (&slot, header)) in rows.slots.iter().zip(rows.headers.drain(..)).enumerate() {
+                    let handle = Handle { class: rows.class, slot };
+                    *self.unschedule(handle, changed) = header;
+                    self.classes[handle.class()].objects.get_mut().place(handle.slot(), &mut rows.objects, place);
+                }
+                self.history.recycle(rows);
+            }
+            Undo::Born(handle) => {
+                *self.unschedule(handle, changed) = Header::default();
+                self.classes[handle.class()].objects.get_mut().evict(handle.slot(), None);
+                self.directory.remove(handle);
+                self.directory.release(handle);
+            }
+            Undo::Ended(handle) => self.directory.set_status(handle, Status::Alive),
+            Undo::Removed(id) => {
+                self.directory.insert(id, Status::Ended);
+                self.leaving.push(id.handle());
+            }
+            Undo::Delivered { handle, number, wake, heed } => {
+                let header = self.unschedule(handle, changed);
+                match number {
+                    Some(number) => header.mailbox.unpush(number),
+                    None => header.mailbox.set_overflowed(false),
+                }
+                (header.wake, header.heed) = (wake, heed);
+            }
+            Undo::Watched(pair) => {
+                self.watches.remove(pair.0, pair.1);
+                self.invalidate_hash(pair.0);
+            }
+            Undo::Unwatched(pair) => {
+                self.watches.insert(pair.0, pair.1);
+                self.invalidate_hash(pair.0);
+            }
+        }
+    }
+
+    fn unschedule(&mut self, handle: Handle, changed: &mut Vec<Handle>) -> &mut Header {
+        self.schedule.cancel_timer(handle, self.header(handle).wake);
+        changed.push(handle);
+        self.header_mut(handle)
+    }
+}

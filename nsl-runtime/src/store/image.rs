@@ -1,0 +1,128 @@
+//! The canonical bytes of objects and of a whole world.
+//!
+//! A world is its frame, its identifiers in object order, and then each object. An object is its
+//! [`Envelope`], its fields and its suspended calls.
+
+use nsl_std::Stream;
+
+use super::Store;
+use crate::codec::{Data, Malformed, Reader, Writer};
+use crate::id::{Handle, LAST_FRAME, Ref};
+use crate::object::{Header, Heed, Mailbox, NEVER, Status};
+use crate::schema::Execute;
+
+/// The state of an object that its class does not describe. `M` is a message.
+pub(crate) struct Envelope<M> {
+    pub ended: bool,
+    pub stream: Stream,
+    pub wake: Option<u64>,
+    /// If it is waiting, the types that end the wait; empty for all of them.
+    pub heeds: Option<Vec<u16>>,
+    pub overflowed: bool,
+    pub mailbox: Vec<M>,
+    pub watches: Vec<Ref>,
+}
+
+impl<M> Envelope<M> {
+    pub fn read(
+        from: &mut Reader<'_>,
+        read_message: impl Fn(&mut Reader<'_>) -> Result<M, Malformed>,
+    ) -> Result<Self, Malformed> {
+        Ok(Envelope {
+            ended: bool::read(from)?,
+            stream: Stream::from_parts([from.word()?, from.word()?], from.count()?),
+            wake: Some(from.count()?).filter(|&wake| wake != 0),
+            heeds: bool::read(from)?.then(|| from.sequence(Reader::number)).transpose()?,
+            overflowed: bool::read(from)?,
+            mailbox: from.sequence(|from| read_message(from))?,
+            watches: from.sequence(Ref::read)?,
+        })
+    }
+}
+
+impl Store {
+    pub fn write_object(&self, handle: Handle, out: &mut Writer) {
+        let header = self.header(handle);
+        (self.directory.status(handle) == Status::Ended).write(out);
+        header.stream.key().into_iter().for_each(|word| out.word(word));
+        out.count(header.stream.draws());
+        out.count(if header.wake == NEVER { 0 } else { header.wake });
+        (header.heed != Heed::NOTHING).write(out);
+        if header.heed != Heed::NOTHING {
+            out.sequence(header.heed.types(self.rules.wait_lists).iter(), |&number, out| out.count(number.into()));
+        }
+        header.mailbox.overflowed().write(out);
+        out.sequence(header.mailbox.in_order(), |message, out| message.write(out));
+        out.sequence(self.watches.watched_by(self.directory.id(handle)).iter(), Ref::write);
+        self.classes[handle.class()].objects.get().write(handle.slot(), out);
+    }
+
+    pub fn write_image(&self) -> Vec<u8> {
+        let (mut out, ids) = (Writer::default(), self.objects_in_order());
+        out.count(self.frame);
+        out.sequence(ids.iter(), Ref::write);
+        ids.iter().for_each(|id| self.write_object(id.handle(), &mut out));
+        out.bytes
+    }
+
+    /// Fills a store that has no objects.
+    pub fn read_image(&mut self, image: &[u8]) -> Result<(), Malformed> {
+        let (ids, objects) = self.read_identifiers(image)?;
+        let locate = |id| self.directory.hinted(id);
+        let mut from = Reader::new(objects, self.rules.limits.depth, &locate);
+        let mut ended = Vec::new();
+        for &id in &ids {
+            let handle = id.handle();
+            let envelope = Envelope::read(&mut from, |from| self.program.read_message(from))?;
+            let idle = envelope.ended || self.program.schema().classes[handle.class()].execute == Execute::None;
+            if envelope.wake.is_some_and(|wake| wake <= self.frame || idle && !envelope.overflowed) {
+                return Err(Malformed("an object that wakes when it cannot"));
+            }
+            let heed = heed(envelope.heeds.as_deref(), self.rules.wait_lists)?;
+            let mut mailbox = Mailbox::default();
+            envelope.mailbox.into_iter().for_each(|message| mailbox.push(message));
+            if envelope.overflowed {
+                mailbox.set_overflowed(true);
+            }
+            let wake = envelope.wake.unwrap_or(NEVER);
+            let class = &mut self.classes[handle.class()];
+            class.headers[handle.slot()] = Header { stream: envelope.stream, wake, heed, mailbox };
+            class.objects.get_mut().read(handle.slot(), &mut from)?;
+            for watched in envelope.watches {
+                self.watches.insert(id, watched);
+            }
+            if envelope.ended { ended.push(handle) } else { self.schedule.add(handle, wake, self.frame) }
+        }
+        from.finish()?;
+        ended.into_iter().for_each(|handle| self.mark_ended(handle));
+        ids.iter().for_each(|id| self.touch(id.handle()));
+        self.publish_touched();
+        Ok(())
+    }
+
+    /// Gives every object a slot first, so that the references in the rest of the image can name them.
+    fn read_identifiers<'a>(&mut self, image: &'a [u8]) -> Result<(Vec<Ref>, &'a [u8]), Malformed> {
+        let mut from = Reader::new(image, 0, &std::convert::identity);
+        self.frame = from.count()?;
+        let mut ids = from.sequence(Ref::read)?;
+        let possible = |id: &Ref| usize::from(id.class()) < self.classes.len() && id.birth_frame() <= self.frame;
+        if self.frame > LAST_FRAME || !ids.iter().all(possible) || !ids.is_sorted_by(|a, b| a < b) {
+            return Err(Malformed("an impossible frame or identifier"));
+        }
+        ids.iter_mut().for_each(|id| *id = id.at_slot(self.directory.claim(id.class())));
+        self.settle_claims();
+        ids.iter().for_each(|&id| self.directory.insert(id, Status::Alive));
+        Ok((ids, from.rest()))
+    }
+}
+
+fn heed(types: Option<&[u16]>, wait_lists: &[&[u16]]) -> Result<Heed, Malformed> {
+    match types {
+        None => Ok(Heed::NOTHING),
+        Some([]) => Ok(Heed::ANYTHING),
+        Some(types) => match wait_lists.iter().position(|&list| list == types) {
+            Some(place) => Ok(Heed::list(place as u32)),
+            None => Err(Malformed("a wait that the program does not have")),
+        },
+    }
+}

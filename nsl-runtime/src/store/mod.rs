@@ -1,0 +1,111 @@
+//! The state of a world between two frames.
+
+mod change;
+mod hashes;
+mod history;
+mod image;
+mod schedule;
+mod watches;
+
+pub(crate) use history::History;
+pub(crate) use image::Envelope;
+
+use self::hashes::Hashes;
+use self::schedule::Schedule;
+use self::watches::Watches;
+use crate::exec::{Column, Globals, Rules};
+use crate::id::{Handle, Ref};
+use crate::object::{Directory, Header};
+use crate::program::Program;
+use crate::settings::Limits;
+
+pub(crate) struct Store {
+    pub program: &'static Program,
+    pub rules: Rules,
+    /// The last frame that has run.
+    pub frame: u64,
+    pub directory: Directory,
+    pub classes: Vec<ClassStore>,
+    /// The constants, and the copy of each object that readers see.
+    pub globals: Box<dyn Globals>,
+    pub schedule: Schedule,
+    pub watches: Watches,
+    /// The objects that ended in the last frame.
+    pub leaving: Vec<Handle>,
+    pub history: History,
+    hashes: Hashes,
+}
+
+pub(crate) struct ClassStore {
+    pub headers: Vec<Header>,
+    pub objects: Column,
+    /// The slots whose objects readers are yet to see as they are now.
+    unpublished: Vec<u32>,
+}
+
+impl Store {
+    pub fn new(program: &'static Program, limits: Limits, history: usize) -> Store {
+        let class_names: Vec<_> = program.schema().classes.iter().map(|class| class.name).collect();
+        let count = class_names.len();
+        let class = |column: &fn() -> Column| ClassStore { headers: vec![], objects: column(), unpublished: vec![] };
+        Store {
+            program,
+            rules: Rules { limits, class_names, wait_lists: program.0.wait_lists },
+            frame: 0,
+            directory: Directory::new(count),
+            classes: program.0.columns.iter().map(class).collect(),
+            globals: (program.0.globals)(),
+            schedule: Schedule::new(count),
+            watches: Watches::default(),
+            leaving: Vec::new(),
+            history: History::new(history, program.0.columns),
+            hashes: Hashes::default(),
+        }
+    }
+
+    pub fn header(&self, handle: Handle) -> &Header {
+        &self.classes[handle.class()].headers[handle.slot()]
+    }
+
+    fn header_mut(&mut self, handle: Handle) -> &mut Header {
+        &mut self.classes[handle.class()].headers[handle.slot()]
+    }
+
+    /// Makes the slots that births have claimed.
+    pub fn settle_claims(&mut self) {
+        for (number, class) in self.classes.iter_mut().enumerate() {
+            if let Some(length) = self.directory.settle_claims(number) {
+                class.headers.resize_with(length, Header::default);
+                class.objects.get_mut().resize(length);
+                self.schedule.grow(number, length);
+            }
+        }
+    }
+
+    /// Notes that an object's fields have changed, or that it has come or gone.
+    fn touch(&mut self, handle: Handle) {
+        self.classes[handle.class()].unpublished.push(handle.slot);
+        self.hashes.invalidate(handle);
+    }
+
+    /// Shows readers the objects of a class that have just run.
+    pub fn publish_ran(&mut self, class: usize, slots: &[u32]) {
+        self.classes[class].objects.get().publish(slots, self.directory.ids(class), &mut *self.globals);
+        self.hashes.invalidate_all(class as u16, slots);
+    }
+
+    /// Shows readers every object that was [touched](Store::touch).
+    pub fn publish_touched(&mut self) {
+        for (number, class) in self.classes.iter_mut().enumerate().filter(|(_, class)| !class.unpublished.is_empty()) {
+            class.objects.get().publish(&class.unpublished, self.directory.ids(number), &mut *self.globals);
+            class.unpublished.clear();
+        }
+    }
+
+    /// Every object that is alive or has just ended, in object order.
+    pub fn objects_in_order(&self) -> Vec<Ref> {
+        let mut ids: Vec<_> = self.directory.all().collect();
+        ids.sort();
+        ids
+    }
+}

@@ -1,0 +1,39 @@
+//! Who watches whom.
+
+use std::collections::BTreeSet;
+
+use crate::id::Ref;
+
+/// Both sides of a pair are alive.
+#[derive(Default)]
+pub(crate) struct Watches {
+    by_watcher: BTreeSet<(Ref, Ref)>,
+    by_watched: BTreeSet<(Ref, Ref)>,
+}
+
+fn partners(pairs: &BTreeSet<(Ref, Ref)>, id: Ref) -> Vec<Ref> {
+    pairs.range((id, Ref::NULL)..).take_while(|(first, _)| *first == id).map(|&(_, second)| second).collect()
+}
+
+impl Watches {
+    /// Says whether the pair is new.
+    pub fn insert(&mut self, watcher: Ref, watched: Ref) -> bool {
+        self.by_watched.insert((watched, watcher));
+        self.by_watcher.insert((watcher, watched))
+    }
+
+    pub fn remove(&mut self, watcher: Ref, watched: Ref) {
+        self.by_watched.remove(&(watched, watcher));
+        self.by_watcher.remove(&(watcher, watched));
+    }
+
+    /// In object order.
+    pub fn watched_by(&self, watcher: Ref) -> Vec<Ref> {
+        partners(&self.by_watcher, watcher)
+    }
+
+    /// In object order.
+    pub fn watchers_of(&self, watched: Ref) -> Vec<Ref> {
+        partners(&self.by_watched, watched)
+    }
+}
