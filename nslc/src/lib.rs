@@ -6,5 +6,8 @@ pub mod flow;
 pub mod limits;
 pub mod lints;
 pub mod program;
+mod resolve;
 pub mod source;
 pub mod syntax;
+pub mod types;
+pub mod unavailable;

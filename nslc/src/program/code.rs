@@ -227,7 +227,7 @@ pub enum Conversion {
 }
 
 /// The variable at the start of a place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Root {
     Local(LocalId),
     OwnField(usize),

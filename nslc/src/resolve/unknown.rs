@@ -1,0 +1,202 @@
+//! Errors for names that mean nothing, or the wrong kind of thing.
+
+use super::{Names, Scope, Symbol};
+use crate::diagnostics::{Code, Diagnostic};
+use crate::program::Type;
+use crate::syntax::ast;
+
+const UNKNOWN_NAME: Code = Code::new("E0201", "unknown name");
+const UNKNOWN_MEMBER: Code = Code::new("E0204", "unknown field, method or member");
+const WRONG_KIND: Code = Code::new("E0205", "wrong kind of name");
+
+/// What the place of a name calls for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Type,
+    Value,
+    Function,
+}
+
+impl Wanted {
+    fn noun(self) -> &'static str {
+        match self {
+            Wanted::Type => "type",
+            Wanted::Value => "value",
+            Wanted::Function => "function",
+        }
+    }
+
+    fn admits(self, symbol: &Symbol) -> bool {
+        match symbol {
+            // Types are also called, and stand before a dot.
+            Symbol::Type(_) | Symbol::Alias(_) => true,
+            Symbol::Function(_) | Symbol::Builtin(_) | Symbol::ToString | Symbol::Method(_) => self == Wanted::Function,
+            Symbol::Constant(_) | Symbol::Number(_) | Symbol::Local(_) | Symbol::Part(_) => self == Wanted::Value,
+            Symbol::Broken => false,
+        }
+    }
+}
+
+impl Symbol {
+    /// The error for using this symbol, under `name`, where something else is wanted.
+    pub fn misused(&self, name: &ast::Name, wanted: Wanted) -> Option<Diagnostic> {
+        let text = &name.text;
+        let (found, is_callable) = match self {
+            Symbol::Type(_) | Symbol::Alias(_) => ("a type", false),
+            Symbol::Function(_) | Symbol::Builtin(_) | Symbol::ToString => ("a function", true),
+            Symbol::Method(_) => ("a method", true),
+            Symbol::Constant(_) | Symbol::Number(_) => ("a constant", false),
+            Symbol::Local(_) => ("a local", false),
+            Symbol::Part(_) => ("a field", false),
+            Symbol::Broken => return None,
+        };
+        let hint = match wanted {
+            Wanted::Value if is_callable => Some(format!("to call it, write `{text}(…)`")),
+            Wanted::Type => foreign_type(text).map(str::to_owned),
+            _ => None,
+        };
+        Some(WRONG_KIND.at(name.span, format!("`{text}` is {found}, not a {}", wanted.noun())).maybe_hint(hint))
+    }
+}
+
+impl Names<'_> {
+    /// The error for a bare name that was not found, unless broken code may have declared it.
+    pub fn unknown(&self, name: &ast::Name, wanted: Wanted, scope: &Scope) -> Option<Diagnostic> {
+        let class = scope.class.filter(|_| wanted != Wanted::Type).and_then(|id| self.members.get(&Type::Class(id)));
+        if self.incomplete || class.is_some_and(|members| members.incomplete) {
+            return None;
+        }
+        let other_kind = match wanted {
+            Wanted::Type => None,
+            Wanted::Value => self.callee(name, scope),
+            Wanted::Function => self.value(name, scope),
+        };
+        if let Some(symbol) = other_kind {
+            return symbol.misused(name, wanted);
+        }
+
+        let text = name.text.as_str();
+        let advice = match wanted {
+            Wanted::Type => foreign_type(text).map(str::to_owned),
+            Wanted::Value => self.enum_with_member.get(text).map(|owner| format!("write `{owner}.{text}`")),
+            Wanted::Function => None,
+        };
+        let hint = advice.or_else(|| {
+            let locals = scope.names().map(|local| (wanted == Wanted::Value).then_some(local));
+            let tables = class.into_iter().flat_map(|members| [&members.values, &members.methods]);
+            let others = tables.chain(self.visible_from(name.span.file)).flat_map(|table| table.entries());
+            self.did_you_mean(text, locals.chain(others.map(|(name, symbol)| wanted.admits(symbol).then_some(name))))
+        });
+        let hint = hint.or_else(|| foreign_name(text).filter(|_| wanted != Wanted::Type).map(str::to_owned));
+        let noun = if wanted == Wanted::Value { "name" } else { wanted.noun() };
+        Some(UNKNOWN_NAME.at(name.span, format!("unknown {noun} `{text}`")).maybe_hint(hint))
+    }
+
+    /// The error for a field, constant or enum member that `owner`, called `owner_name`, does not have.
+    pub fn unknown_member(&self, owner: &Type, owner_name: &str, name: &ast::Name) -> Option<Diagnostic> {
+        if let Some(method) = self.method(owner, name) {
+            return method.misused(name, Wanted::Value);
+        }
+        let known = self.members.get(owner).into_iter().flat_map(|members| members.values.entries());
+        let noun = if matches!(owner, Type::Enum(_)) { "member" } else { "field" };
+        self.missing(owner, format!("`{owner_name}` has no {noun} `{}`", name.text), name, known.map(|(name, _)| name))
+    }
+
+    /// The error for a method that `owner` does not have. `built_in` lists those that it has by its nature.
+    pub fn unknown_method(
+        &self,
+        owner: &Type,
+        owner_name: &str,
+        name: &ast::Name,
+        built_in: &[&str],
+    ) -> Option<Diagnostic> {
+        if let Some(field) = self.member(owner, name) {
+            return field.misused(name, Wanted::Function);
+        }
+        let declared = self.members.get(owner).into_iter().flat_map(|members| members.methods.entries());
+        let known = declared.map(|(name, _)| name).chain(built_in.iter().copied());
+        self.missing(owner, format!("`{owner_name}` has no method `{}`", name.text), name, known)
+    }
+
+    fn missing<'n>(
+        &self,
+        owner: &Type,
+        message: String,
+        name: &ast::Name,
+        known: impl Iterator<Item = &'n str>,
+    ) -> Option<Diagnostic> {
+        if self.is_incomplete(owner) {
+            return None;
+        }
+        let hint = foreign_member(owner, &name.text).or_else(|| self.did_you_mean(&name.text, known.map(Some)));
+        Some(UNKNOWN_MEMBER.at(name.span, message).maybe_hint(hint))
+    }
+
+    fn did_you_mean<'n>(&self, name: &str, candidates: impl Iterator<Item = Option<&'n str>>) -> Option<String> {
+        self.suggester.closest(name, candidates).map(|meant| format!("did you mean `{meant}`?"))
+    }
+}
+
+/// What to write for a type of another language.
+fn foreign_type(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "double" | "Double" | "Float" | "decimal" | "number" | "real" | "f32" | "f64" => "write `float`",
+        "long" | "short" | "byte" | "uint" | "ulong" | "Int" | "Integer" | "i32" | "i64" | "u32" | "u64" | "usize" => {
+            "write `int`"
+        }
+        "String" | "str" | "char" => "write `string`",
+        "boolean" | "Boolean" | "Bool" => "write `bool`",
+        "Vector2" | "Vector2f" => "write `vec2`",
+        "Vector3" | "Vector3f" => "write `vec3`",
+        "List" | "ArrayList" | "Array" | "array" | "Vec" | "list" => "an array is written as in `int[]`",
+        "Map" | "HashMap" | "Dictionary" | "dict" | "map" => "a map is written as in `map<string, int>`",
+        _ => return None,
+    })
+}
+
+/// What to write for a function or a value of another language.
+fn foreign_name(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "self" => "write a field's bare name, or `previous` for a reference to this object",
+        "nil" | "None" | "NULL" | "nullptr" | "undefined" => "write `null`",
+        "True" => "write `true`",
+        "False" => "write `false`",
+        "Math" | "Mathf" | "math" => "mathematical functions stand alone, as in `sqrt(x)`",
+        "System" | "Console" | "console" | "Debug" | "println" | "printf" | "puts" => "`print(…)` writes a line",
+        "random" | "Random" | "randi" | "randf" => "`rand(n)` draws a number below `n`",
+        "length" | "size" | "count" | "sizeof" => "`len(x)` is the length of an array, a map, a string or a vector",
+        "distance" => "write `dist(a, b)`",
+        "String" | "string" | "toString" => "`str(x)` turns any value into text",
+        "Vector2" => "write `vec2(x, y)`",
+        "Vector3" => "write `vec3(x, y, z)`",
+        "sleep" => "`yield k;` sleeps for `k` frames",
+        "range" => "a loop over a range is written `for i in 0..n { }`",
+        "delta" | "deltaTime" | "Time" => "every frame lasts `1.0 / FPS` seconds",
+        _ => return None,
+    })
+}
+
+/// What to write for a field or method that a built-in type has in another language.
+fn foreign_member(owner: &Type, name: &str) -> Option<String> {
+    let is_collection = matches!(owner, Type::Array(_) | Type::Map(..) | Type::String);
+    let is_vector = matches!(owner, Type::Vec2 | Type::Vec3);
+    let advice = match (owner, name.to_lowercase().replace('_', "").as_str()) {
+        (Type::Object, _) => "an `object` shows nothing of itself: cast it first, as in `(r as Unit).health`",
+        (_, "length" | "size" | "count" | "len" | "magnitude") if is_collection || is_vector => "write `len(x)`",
+        (_, "isempty" | "empty") if is_collection => "write `len(x) == 0`",
+        (_, "normalize" | "normalized") if is_vector => "write `normalize(v)`",
+        (_, "distance" | "distanceto" | "dist") if is_vector => "write `dist(a, b)`",
+        (_, "dot" | "cross" | "lerp" | "rotate") if is_vector => return Some(format!("write `{name}(v, …)`")),
+        (Type::Array(_), "add" | "append" | "pushback") => "write `push`",
+        (Type::Array(_), "get" | "set" | "at") => "write `a[i]`",
+        (Type::Array(_), "has" | "includes") => "write `contains`",
+        (Type::Map(..), "put" | "set" | "add" | "insert") => "write `m[key] = value;`",
+        (Type::Map(..), "contains" | "containskey" | "haskey") => "write `has`",
+        (Type::Map(..) | Type::Array(_), "erase" | "delete") => "write `remove`",
+        (Type::String, "substring" | "substr" | "charat") => "write `slice(from, to)`",
+        (_, "tostring") => "write `str(x)`",
+        (_, "equals") => "write `a == b`",
+        _ => return None,
+    };
+    Some(advice.to_owned())
+}

@@ -1,0 +1,195 @@
+//! Calls of built-in functions.
+
+use super::calls::SERVER_ONLY;
+use super::operand::Operand;
+use super::operators::{is_number, is_vector};
+use super::{Checker, array_of, error, typed};
+use crate::program::{Builtin, ClassKind, Conversion, Expr, ExprKind, PlayerFunction, RecordKind, Type};
+use crate::source::Span;
+use crate::syntax::ast;
+
+/// The converted arguments and the result's type, or the expression that stands for a rejected call.
+type Checked = Result<(Vec<Expr>, Type), Expr>;
+
+/// One call as written.
+#[derive(Clone, Copy)]
+struct Call<'c> {
+    name: &'c ast::Name,
+    arguments: &'c [ast::Expr],
+    span: Span,
+}
+
+impl Checker<'_> {
+    pub(super) fn builtin_call(
+        &mut self,
+        builtin: Builtin,
+        name: &ast::Name,
+        arguments: &[ast::Expr],
+        span: Span,
+    ) -> Operand {
+        if let (Builtin::Array, [count, element]) = (builtin, arguments) {
+            return Operand::Repeated((self.expect(count, &Type::Int), self.operand(element)).into(), span);
+        }
+        Operand::Typed(match self.builtin(builtin, Call { name, arguments, span }) {
+            Ok((arguments, ty)) => typed(ExprKind::Builtin(builtin, arguments), ty, span),
+            Err(rejected) => rejected,
+        })
+    }
+
+    fn builtin(&mut self, builtin: Builtin, call: Call) -> Checked {
+        use Builtin::*;
+        use Type::{Bool, Float, Int, Object, Vec2, Void};
+        match builtin {
+            Abs | Sign | Rand => self.on_numbers(1, call),
+            Min | Max => self.on_numbers(2, call),
+            Clamp => self.on_numbers(3, call),
+            Floor | Ceil | Round | Sqrt | Sin | Cos | Tan | Asin | Acos | Atan | Exp | Log => {
+                self.fixed(&[Float], Float, call)
+            }
+            Atan2 | Pow => self.fixed(&[Float, Float], Float, call),
+            Lerp => self.lerp(call),
+            Len => self.length(call),
+            LenSq => self.on_vectors(1, |_| Float, call),
+            Dot | Dist => self.on_vectors(2, |_| Float, call),
+            Cross => self.on_vectors(2, |vector| if vector == Vec2 { Float } else { vector }, call),
+            Normalize => self.on_vectors(1, |vector| vector, call),
+            Rotate => self.fixed(&[Vec2, Float], Vec2, call),
+            AngleTo => self.fixed(&[Vec2, Vec2], Float, call),
+            Array => self.fixed(&[Int, Type::Error], Type::Error, call),
+            Frame => self.fixed(&[], Int, call),
+            Region => self.fixed(&[], Type::String, call),
+            Alive | Here => self.fixed(&[Object], Bool, call),
+            Watch => match self.require_object("watch", call.name.span) {
+                Some(_) => self.fixed(&[Object], Void, call),
+                None => Err(self.reject_call(None, None, call.arguments, call.span)),
+            },
+            Send => {
+                self.require_count(2, call.name, call.arguments, call.span)?;
+                Ok((self.send(&call.arguments[0], &call.arguments[1]), Void))
+            }
+            Print => Ok((call.arguments.iter().map(|argument| self.value(argument)).collect(), Void)),
+            Player(function) => self.player_function(function, call),
+            Contains | IndexOf | Slice | Split | Has | Get | Keys | Values | ClientName => {
+                unreachable!("a built-in method has no global name")
+            }
+        }
+    }
+
+    fn fixed(&mut self, parameters: &[Type], result: Type, call: Call) -> Checked {
+        Ok((self.plain_arguments(parameters, call.name, call.arguments, call.span)?, result))
+    }
+
+    /// The arguments of an overloaded function, each with its own type.
+    fn values(&mut self, count: usize, call: Call) -> Result<Vec<Expr>, Expr> {
+        self.require_count(count, call.name, call.arguments, call.span)?;
+        Ok(call.arguments.iter().map(|argument| self.value(argument)).collect())
+    }
+
+    fn convert_all(&mut self, arguments: Vec<Expr>, ty: &Type) -> Vec<Expr> {
+        arguments.into_iter().map(|argument| self.convert_expr(argument, ty)).collect()
+    }
+
+    fn on_numbers(&mut self, count: usize, call: Call) -> Checked {
+        let mut arguments = Vec::new();
+        for argument in self.values(count, call)? {
+            arguments.push(if is_number(&argument.ty) { argument } else { self.wrong_type(argument, "a number") });
+        }
+        let has = |ty| arguments.iter().any(|argument| argument.ty == ty);
+        if has(Type::Error) {
+            return Err(error(arguments, call.span));
+        }
+        let ty = if has(Type::Float) { Type::Float } else { Type::Int };
+        Ok((self.convert_all(arguments, &ty), ty))
+    }
+
+    fn on_vectors(&mut self, count: usize, result: fn(Type) -> Type, call: Call) -> Checked {
+        let arguments = self.values(count, call)?;
+        let Some(ty) = arguments.iter().map(|argument| argument.ty.clone()).find(is_vector) else {
+            return Err(self.no_overload(arguments, "a vector", call));
+        };
+        Ok((self.convert_all(arguments, &ty), result(ty)))
+    }
+
+    fn lerp(&mut self, call: Call) -> Checked {
+        let mut arguments = self.values(3, call)?;
+        let ty = match &arguments[0].ty {
+            ty if is_vector(ty) => ty.clone(),
+            ty if is_number(ty) => Type::Float,
+            _ => return Err(self.no_overload(arguments, "a number or a vector", call)),
+        };
+        let fraction = arguments.split_off(2);
+        let mut arguments = self.convert_all(arguments, &ty);
+        arguments.extend(self.convert_all(fraction, &Type::Float));
+        Ok((arguments, ty))
+    }
+
+    fn length(&mut self, call: Call) -> Checked {
+        let arguments = self.values(1, call)?;
+        match arguments[0].ty {
+            Type::Vec2 | Type::Vec3 => Ok((arguments, Type::Float)),
+            Type::Array(_) | Type::Map(..) | Type::String => Ok((arguments, Type::Int)),
+            _ => Err(self.no_overload(arguments, "an array, a map, a string or a vector", call)),
+        }
+    }
+
+    /// Rejects a call whose first argument picks none of the function's variants.
+    fn no_overload(&mut self, arguments: Vec<Expr>, wanted: &str, call: Call) -> Expr {
+        self.reject(self.not_one_of(&arguments[0].ty, wanted, arguments[0].span), arguments, call.span)
+    }
+
+    fn player_function(&mut self, function: PlayerFunction, call: Call) -> Checked {
+        use PlayerFunction::*;
+        use Type::{Client, Object, Void};
+        let name = &call.name.text;
+        let misplaced = match function {
+            Join | Submit | Leave if self.own_class_kind() != Some(ClassKind::Test) => Some(
+                SERVER_ONLY.at(call.name.span, format!("`{name}` plays a player's part, so it belongs in tests only")),
+            ),
+            _ if !self.in_server_code() => Some(
+                SERVER_ONLY
+                    .at(call.name.span, format!("only code of a server class may call `{name}`"))
+                    .hint("send a message to an object of a `server class`, and call it there"),
+            ),
+            _ => None,
+        };
+        if misplaced.is_some() {
+            return Err(self.reject_call(misplaced, None, call.arguments, call.span));
+        }
+        match function {
+            Control | Release | Show | Hide => self.fixed(&[Client, Object], Void, call),
+            View => self.fixed(&[Client, array_of(Object)], Void, call),
+            ViewAll | Leave => self.fixed(&[Client], Void, call),
+            Transfer | Kick => self.fixed(&[Client, Type::String], Void, call),
+            Join => self.fixed(&[Type::String], Client, call),
+            Submit => {
+                self.require_count(2, call.name, call.arguments, call.span)?;
+                let client = self.expect(&call.arguments[0], &Client);
+                Ok((vec![client, self.record_value(&call.arguments[1], RecordKind::Input)], Void))
+            }
+        }
+    }
+
+    /// `int(x)`, `float(x)` or `str(x)`.
+    pub(super) fn explicit_conversion(
+        &mut self,
+        ty: Type,
+        name: &ast::Name,
+        arguments: &[ast::Expr],
+        span: Span,
+    ) -> Expr {
+        if let Err(rejected) = self.require_count(1, name, arguments, span) {
+            return Expr { ty, ..rejected };
+        }
+        let value = self.value(&arguments[0]);
+        let conversion = match (&value.ty, &ty) {
+            (from, to) if from == to => return value,
+            (_, Type::String) => Conversion::ToString,
+            (Type::Int, Type::Float) => Conversion::IntToFloat,
+            (Type::Float, Type::Int) => Conversion::FloatToInt,
+            (Type::Enum(_), Type::Int) => Conversion::EnumToInt,
+            (_, Type::Int) => return self.wrong_type(value, "a number or a member of an enum"),
+            _ => return self.wrong_type(value, "a number"),
+        };
+        typed(ExprKind::Convert(conversion, value.into()), ty, span)
+    }
+}

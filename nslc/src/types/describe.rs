@@ -1,0 +1,60 @@
+//! Words for messages.
+
+use super::Checker;
+use crate::program::{RecordKind, Type};
+
+/// How many names a message lists before it only counts the rest.
+const LISTED_NAMES: usize = 5;
+
+impl Checker<'_> {
+    /// A type as a program would write it.
+    pub(super) fn describe(&self, ty: &Type) -> String {
+        let name = match ty {
+            Type::Bool => "bool",
+            Type::Int => "int",
+            Type::Float => "float",
+            Type::String => "string",
+            Type::Vec2 => "vec2",
+            Type::Vec3 => "vec3",
+            Type::Array(element) => return format!("{}[]", self.describe(element)),
+            Type::Map(key, value) => return format!("map<{}, {}>", self.describe(key), self.describe(value)),
+            Type::Enum(id) => &self.program.enums[*id].name.text,
+            Type::Record(id) => &self.program.records[*id].name.text,
+            Type::Class(id) => &self.program.classes[*id].name.text,
+            Type::Interface(id) => &self.program.interfaces[*id].name.text,
+            Type::Object => "object",
+            Type::Client => "client",
+            Type::Void => "void",
+            Type::Error => "?",
+        };
+        name.to_owned()
+    }
+}
+
+pub(super) fn keyword(kind: RecordKind) -> &'static str {
+    match kind {
+        RecordKind::Struct => "struct",
+        RecordKind::Message => "message",
+        RecordKind::Input => "input",
+        RecordKind::Event => "event",
+        RecordKind::Exception => "exception",
+    }
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    match count {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {noun}s"),
+    }
+}
+
+/// "a, b and c", from the first few of `total` items.
+pub(super) fn listed(items: impl Iterator<Item = String>, total: usize) -> String {
+    let mut items: Vec<String> = items.take(LISTED_NAMES).collect();
+    if total > items.len() {
+        items.push(format!("{} more", total - items.len()));
+    }
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
