@@ -5,7 +5,9 @@ use std::env;
 fn main() {
     let folder = env::var("CARGO_MANIFEST_DIR").expect("cargo names the crate's folder");
     println!("cargo::metadata=sources={folder}");
-    for (key, variable) in [("runtime_sources", "DEP_NSL_RUNTIME_SOURCES"), ("std_sources", "DEP_NSL_RUNTIME_STD_SOURCES")] {
+    for (key, variable) in
+        [("runtime_sources", "DEP_NSL_RUNTIME_SOURCES"), ("std_sources", "DEP_NSL_RUNTIME_STD_SOURCES")]
+    {
         println!("cargo::metadata={key}={}", env::var(variable).expect("nsl-runtime names the folders"));
     }
     // A whole path makes cargo run this again when the checkout moves.

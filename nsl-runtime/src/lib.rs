@@ -10,12 +10,14 @@
 pub mod abi;
 mod client;
 mod codec;
+mod compare;
 mod error;
 mod exec;
 mod id;
 pub mod inspect;
 mod object;
 mod output;
+pub mod persist;
 mod program;
 mod record;
 pub mod schema;
@@ -26,6 +28,7 @@ mod world;
 
 pub use client::Client;
 pub use codec::Malformed;
+pub use compare::Difference;
 pub use error::{RewindError, StartError, Stopped};
 pub use id::{LAST_FRAME, Ref};
 pub use nsl_std::{Array, Float, Map, Str, Vec2, Vec3};

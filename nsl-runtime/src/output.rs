@@ -8,7 +8,7 @@ use crate::id::Ref;
 use crate::record::Parcel;
 
 /// Something that the running object `by` did. In frame 0, `by` is `null`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Output {
     /// The running object.
@@ -18,7 +18,7 @@ pub struct Output {
 }
 
 /// The kinds of [`Output`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum OutputKind {
     /// A `print`, without the line end.
     Line(Str),

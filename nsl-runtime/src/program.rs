@@ -3,10 +3,11 @@
 use std::fmt;
 
 use crate::codec::{Malformed, Reader};
-use crate::exec::{Column, Cx, Depth, Globals, Trap};
+use crate::exec::{Column, Cx, Depth, Globals, Rules, Trap};
 use crate::id::Ref;
 use crate::record::{BUILT_IN_MESSAGES, Parcel, ReadParcel};
 use crate::schema::{Field, Schema};
+use crate::settings::Limits;
 
 /// A compiled NSL program: the `PROGRAM` of a generated module.
 pub struct Program(pub(crate) Definition);
@@ -87,6 +88,11 @@ impl Program {
     /// Its `test` blocks, in source order.
     pub fn tests(&self) -> &'static [Test] {
         self.0.tests
+    }
+
+    /// A record as NSL prints it under the default limits, for when there is no world to ask.
+    pub fn describe(&self, record: &Parcel) -> String {
+        Rules::new(self, Limits::default()).describe(record)
     }
 
     pub(crate) fn read_message(&self, from: &mut Reader<'_>) -> Result<Parcel, Malformed> {

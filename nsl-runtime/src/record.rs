@@ -230,6 +230,17 @@ impl Clone for Parcel {
     }
 }
 
+impl PartialEq for Parcel {
+    fn eq(&self, other: &Parcel) -> bool {
+        let (mut left, mut right) = (Writer::default(), Writer::default());
+        self.write(&mut left);
+        other.write(&mut right);
+        left.bytes == right.bytes
+    }
+}
+
+impl Eq for Parcel {}
+
 impl fmt::Debug for Parcel {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.contents.fmt(out)

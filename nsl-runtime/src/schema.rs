@@ -173,6 +173,24 @@ pub const BUILT_IN_RECORDS: &[Record] = {
 };
 
 impl Schema {
+    /// A type as NSL writes it.
+    pub fn spell(&self, ty: Type) -> String {
+        match ty {
+            Type::Bool => "bool".into(),
+            Type::Int => "int".into(),
+            Type::Float => "float".into(),
+            Type::String => "string".into(),
+            Type::Vec2 => "vec2".into(),
+            Type::Vec3 => "vec3".into(),
+            Type::Array(&element) => format!("{}[]", self.spell(element)),
+            Type::Map(&key, &value) => format!("map<{}, {}>", self.spell(key), self.spell(value)),
+            Type::Enum(place) => self.enums[place as usize].name.into(),
+            Type::Record(number) => self.record(number).expect("the type is from this schema").name.into(),
+            Type::Ref(name) => name.into(),
+            Type::Client => "client".into(),
+        }
+    }
+
     /// The record with this number, built-in ones included.
     pub fn record(&self, number: u16) -> Option<&'static Record> {
         [BUILT_IN_RECORDS, self.records].into_iter().find_map(|records| {

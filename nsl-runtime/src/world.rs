@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::codec::Malformed;
 use crate::error::{RewindError, StartError, Stopped};
 use crate::exec::{Cx, Globals, Trap};
 use crate::id::{LAST_FRAME, Ref};
@@ -140,6 +141,11 @@ impl World {
         self.with_stack(|world| world.store.hash())
     }
 
+    /// Whether its last frame is incomplete, so that it can only be rewound.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.is_some()
+    }
+
     /// How many objects are alive.
     pub fn population(&self) -> usize {
         self.store.directory.alive()
@@ -188,6 +194,16 @@ impl World {
     /// The canonical bytes of its frame number and objects.
     pub(crate) fn image(&self) -> Result<Vec<u8>, Stopped> {
         self.check_whole().map(|()| self.read_with_stack(Store::write_image))
+    }
+
+    /// Exchanges all its state for that of an image.
+    pub(crate) fn replace_image(&mut self, image: &[u8]) -> Result<(), Malformed> {
+        self.engine.outputs.clear();
+        self.stopped = None;
+        self.with_stack(|world| {
+            world.store.clear();
+            world.store.read_image(image)
+        })
     }
 
     fn check_whole(&self) -> Result<(), Stopped> {

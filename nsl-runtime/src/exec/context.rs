@@ -15,6 +15,7 @@ use crate::client::Client;
 use crate::id::{Family, LAST_FRAME, Ref};
 use crate::object::{Directory, Header, Heed, NEVER};
 use crate::output::{Cause, Fault, Output, OutputKind};
+use crate::program::Program;
 use crate::record::{Parcel, Record};
 use crate::settings::Limits;
 
@@ -62,6 +63,11 @@ impl Depth {
 }
 
 impl Rules {
+    pub fn new(program: &Program, limits: Limits) -> Rules {
+        let class_names = program.schema().classes.iter().map(|class| class.name).collect();
+        Rules { limits, class_names, wait_lists: program.0.wait_lists }
+    }
+
     /// A record as NSL prints it.
     pub fn describe(&self, record: &Parcel) -> String {
         let mut printer = Printer::new(self.limits.size, &self.class_names);

@@ -41,6 +41,10 @@ impl History {
         History { capacity, frames: VecDeque::new(), columns, spare_frames: Vec::new(), spare_rows }
     }
 
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
     /// How many frames can be undone.
     pub fn len(&self) -> usize {
         self.frames.len()

@@ -45,12 +45,11 @@ pub(crate) struct ClassStore {
 
 impl Store {
     pub fn new(program: &'static Program, limits: Limits, history: usize) -> Store {
-        let class_names: Vec<_> = program.schema().classes.iter().map(|class| class.name).collect();
-        let count = class_names.len();
+        let count = program.schema().classes.len();
         let class = |column: &fn() -> Column| ClassStore { headers: vec![], objects: column(), unpublished: vec![] };
         Store {
             program,
-            rules: Rules { limits, class_names, wait_lists: program.0.wait_lists },
+            rules: Rules::new(program, limits),
             frame: 0,
             directory: Directory::new(count),
             classes: program.0.columns.iter().map(class).collect(),
@@ -61,6 +60,14 @@ impl Store {
             history: History::new(history, program.0.columns),
             hashes: Hashes::default(),
         }
+    }
+
+    /// Forgets everything but the constants.
+    pub fn clear(&mut self) {
+        let old = std::mem::replace(self, Store::new(self.program, self.rules.limits, self.history.capacity()));
+        self.globals = old.globals;
+        // An empty column empties its table.
+        self.classes.iter().for_each(|class| class.objects.get().publish(&[], &[], &mut *self.globals));
     }
 
     pub fn header(&self, handle: Handle) -> &Header {

@@ -1,0 +1,44 @@
+//! A replay file that grows as the world runs.
+
+use std::fs::File;
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use nsl_runtime::World;
+use nsl_runtime::persist::Recorder;
+
+use crate::failure::{Failure, Result};
+use crate::files::Destination;
+
+/// Quicker frames are written together. A crash loses no more than this much of the run, besides the frame under way.
+const WRITE_INTERVAL: Duration = Duration::from_millis(20);
+
+pub struct Recording {
+    recorder: Recorder,
+    destination: Destination,
+    file: File,
+    last_write: Instant,
+}
+
+impl Recording {
+    pub fn begin(mut recorder: Recorder, destination: Destination) -> Result<Recording> {
+        let file = destination.write(&recorder.take_bytes()).map_err(Failure::cannot("write", &destination.path))?;
+        Ok(Recording { recorder, destination, file, last_write: Instant::now() })
+    }
+
+    /// Adds the frames since the last call.
+    pub fn record(&mut self, world: &mut World) -> Result<()> {
+        self.recorder.record(world, &[]);
+        if self.last_write.elapsed() < WRITE_INTERVAL {
+            return Ok(());
+        }
+        self.last_write = Instant::now();
+        self.file.write_all(&self.recorder.take_bytes()).map_err(Failure::cannot("write", &self.destination.path))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let Recording { recorder, destination, mut file, .. } = self;
+        let written = file.write_all(&recorder.finish()).and_then(|()| destination.sync(&file));
+        written.map_err(Failure::cannot("write", &destination.path))
+    }
+}

@@ -1,0 +1,20 @@
+//! Snapshots and replays, as bytes. Where they are kept is the host's business.
+//!
+//! Both begin with a description of the program and its settings. A snapshot then has the world's state; a replay
+//! has a start and the frames since. They hold every secret of a world, its seed included.
+
+mod container;
+mod description;
+mod envelope;
+mod error;
+mod player;
+mod recorder;
+mod snapshot;
+#[cfg(test)]
+mod tests;
+
+pub use container::FORMAT_VERSION;
+pub use error::{FileKind, Identity, LoadError, PlayError};
+pub use player::{Played, Player, Replay};
+pub use recorder::Recorder;
+pub use snapshot::{Checkpoint, Snapshot};
