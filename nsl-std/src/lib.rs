@@ -39,3 +39,6 @@ pub use random::{Stream, keyed_hash};
 pub use string::Str;
 pub use value::{Value, compare, equal};
 pub use vector::{Vec2, Vec3};
+
+/// The standard modules, each with its name and its NSL text: `import std.NAME;` reads one.
+pub const MODULES: &[(&str, &str)] = &[];

@@ -6,6 +6,7 @@ mod loader;
 use std::ops::Range;
 
 pub use file::SourceFile;
+pub(crate) use loader::without_dots;
 pub use loader::{Loader, MemoryLoader};
 
 /// A file of the program. The main file is number 0.

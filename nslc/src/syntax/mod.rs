@@ -1,12 +1,29 @@
 //! From the text of a program's files to their syntax trees.
+//!
+//! [`load`] follows imports. Each file is scanned, has its braces balanced, is matched by the pest grammar, and is
+//! built into a tree; text that the grammar could only pass over is explained.
 
 pub mod ast;
+mod braces;
+mod build;
+mod codes;
+mod decode;
+mod explain;
+mod grammar;
+mod load;
+mod parse;
+mod report;
+mod scan;
+mod tokens;
+
+pub use load::{UnreadableMain, load};
+pub use parse::parse;
 
 use crate::diagnostics::Diagnostic;
 use crate::program::Origin;
 use crate::source::{FileId, Sources};
 
-/// A program's files, read and parsed: the result of `load(main: &Path, loader: &dyn Loader)`.
+/// A program's files, read and parsed.
 #[derive(Debug, Default)]
 pub struct Loaded {
     pub sources: Sources,

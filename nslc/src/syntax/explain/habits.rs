@@ -1,0 +1,159 @@
+//! What people write in their first hour, out of habit from other languages, and what to write instead.
+
+use super::{Explanation, Failure};
+use crate::syntax::codes::FOREIGN;
+use crate::syntax::grammar::{self, Rule};
+
+/// What takes the place in NSL of another language's keyword. It is asked only of text that does not parse.
+pub(in crate::syntax) fn foreign_word(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "extends" => "classes do not inherit; name shared fields and methods in an `interface`, and write `implements`",
+        "instanceof" => "write `is`",
+        "foreach" => "write `for item in items { … }`",
+        "do" | "repeat" | "until" => "write `loop { … }`, and leave it with `if done { break; }`",
+        "elif" | "elsif" | "elseif" => "write `else if`",
+        "match" | "when" => "write `switch value { case 1 { … } default { … } }`",
+        "finally" => "put the code after the `try` and its `catch` blocks",
+        "throws" => "remove it: a function need not list its exceptions",
+        "raise" => "write `throw`",
+        "func" | "function" | "def" | "fn" | "fun" => {
+            "a function starts with its result type, as in `void move(int steps) { … }`"
+        }
+        "let" | "auto" | "val" | "local" => "declare a variable with `var` and a constant with `const`",
+        "using" | "include" | "require" | "use" => "write `import \"units.nsl\";`",
+        "namespace" | "package" | "module" => "remove it: all files share one namespace",
+        "typedef" => "write `type Path = vec2[];`",
+        "goto" => "use a loop, with `break` and `continue`",
+        "delete" => "an object ends itself with `quit;`; send it a message that asks it to",
+        "pass" => "leave the braces empty",
+        "then" | "begin" => "a body stands in braces: `{ … }`",
+        "ref" | "out" => "write `inout`, in the declaration and in the call",
+        _ => return None,
+    })
+}
+
+fn foreign_symbol(symbol: &str) -> Option<&'static str> {
+    Some(match symbol {
+        "===" => "write `==`",
+        "!==" => "write `!=`",
+        "**" => "write `pow(a, b)`",
+        "::" => "write `.`",
+        "->" => "a function's result type comes before its name, and a field is reached with `.`",
+        "=>" => "write a function or a `case` with its body in braces",
+        ":=" => "write `var name = value;`",
+        "..=" => "a range stops before its end: write `0..n + 1`",
+        "??" | "?." => "compare with `null`, as in `r != null ? r.health : 0`",
+        _ => return None,
+    })
+}
+
+impl Failure<'_> {
+    pub(super) fn foreign_habit(&self) -> Option<Explanation> {
+        let first = self.tokens[0].text;
+        let used_as_name =
+            self.tokens.get(1).is_some_and(|second| matches!(second.text, "=" | "." | "[" | "+=" | "-="));
+        let leads =
+            matches!(self.probe, Rule::probe_item | Rule::probe_member | Rule::probe_statement) && !used_as_name;
+        let parameter_mark = (self.probe == Rule::probe_parameters && self.at > 0).then(|| self.at - 1);
+        let keyword = [leads.then_some(0), Some(self.at), parameter_mark].into_iter().flatten().find_map(|index| {
+            let text = self.tokens[index].text;
+            Some((index, text, foreign_word(text).or(foreign_symbol(text))?))
+        });
+        if let Some((index, text, hint)) = keyword {
+            return Some(self.blame(index, FOREIGN, format!("NSL has no `{text}`"), hint));
+        }
+
+        let in_declaration = self.probe == Rule::probe_parameters || self.expects(Rule::equals);
+        let is_primitive = |word| grammar::matches(Rule::primitive, word);
+        let (message, hint) = match (self.before(1), self.found(), self.after(1)) {
+            (_, ":", _) if self.probe == Rule::probe_class => {
+                ("NSL has no base classes", "for an interface, write `implements`")
+            }
+            (_, ":", _) if self.probe == Rule::probe_case => {
+                ("a `case` has braces, not a colon", "write `case 1 { … }`; it needs no `break`")
+            }
+            (_, ":" | "of", _) if self.probe == Rule::probe_for && !self.has_before("in") => {
+                ("a loop over a collection is written with `in`", "write `for item in items { … }`")
+            }
+            (_, "in", _) if self.probe == Rule::probe_for && !self.has_before("in") && self.at > 1 => {
+                ("the variable of a `for … in` has no `var` and no type", "write `for item in items { … }`")
+            }
+            (_, ":", _) if matches!(self.probe, Rule::probe_condition | Rule::probe_for) => {
+                ("a body stands in braces, not after a colon", "write `{ … }`")
+            }
+            (_, ":", _) if in_declaration || (self.at == 1 && self.probe == Rule::probe_member) => {
+                ("a type comes before the name", "write `var int count`, `void f(int count)` or `int f()`")
+            }
+            (_, "=", _) if self.probe == Rule::probe_parameters => {
+                ("a parameter cannot have a default value", "pass it in every call")
+            }
+            (_, "=" | "(", _) if first == "enum" => {
+                ("the members of an enum are only names", "`int(member)` counts them from 0")
+            }
+            (_, "(", _) if self.probe == Rule::probe_handler && self.at == 0 => {
+                ("a `catch` has no parentheses", "write `catch OutOfAmmo as e { … }`")
+            }
+            (_, "(", _) if first == "receive" && self.at == 1 => {
+                ("a `receive` has no parentheses", "write `receive Hit as hit { … }`")
+            }
+            (_, "(", _) if first == "wait" && self.at == 1 => {
+                ("`wait` is not a function", "write `wait Hit;` for a message, or `yield 10;` to sleep for ten frames")
+            }
+            (_, "{", _)
+                if self.expects_value()
+                    && self.at > 0
+                    && !matches!(self.probe, Rule::probe_condition | Rule::probe_for | Rule::probe_case) =>
+            {
+                (
+                    "braces do not make a value",
+                    "an array is `[1, 2]`; a map starts empty and is filled with `m[key] = value;`",
+                )
+            }
+            (_, "{", _) if self.expects(Rule::arguments) && self.has_before("=") => {
+                ("braces do not make a value", "build a record from its fields in order, as in `Item(\"rope\", 2)`")
+            }
+            ("new", word, _) if is_primitive(word) => {
+                ("`new` makes only objects", "an array is `[1, 2]` or `array(count, value)`")
+            }
+            (_, "[" | "<", _) if self.before(2) == "new" => {
+                ("`new` makes only objects", "an array is `[]` or `array(count, value)`, and a map starts empty")
+            }
+            (_, "<", _) if self.expects(Rule::dimension) || in_declaration || self.probe == Rule::probe_class => {
+                ("NSL has no generic types", "a list is `int[]`, and a dictionary `map<string, int>`")
+            }
+            (_, "[", _) if self.expects(Rule::equals) => {
+                ("the brackets of an array belong to its type", "write `int[] items`")
+            }
+            ("[", _, "]")
+                if self.expects(Rule::close_bracket) && !self.expects_value() && !self.expects(Rule::infix) =>
+            {
+                ("the type of an array has no size", "write `var int[] items = array(10, 0);`")
+            }
+            (word, ")", _) if is_primitive(word) && self.before(2) == "(" && self.probe != Rule::probe_parameters => (
+                "NSL has no casts in parentheses",
+                "write `int(x)`, `float(x)`, `str(x)`, or `r as Archer` for a reference",
+            ),
+            (_, ".", _) if self.before(2) == "as" => {
+                ("`as` binds less tightly than `.`", "write `(r as Archer).health`")
+            }
+            ("is", "not", _) | (_, "not", "is") => ("NSL has no `is not`", "write `not r is Archer`, or `r != null`"),
+            ("is", "null", _) => ("`is` takes a class or an interface", "write `r == null`"),
+            (_, "in", _) | (_, "not", "in") if self.expects(Rule::infix) && self.probe != Rule::probe_for => {
+                ("`in` belongs only in a `for`", "write `items.contains(x)`, or `table.has(key)`")
+            }
+            (_, "..", _) if self.probe != Rule::probe_for => {
+                ("a range belongs only in a `for`", "for part of an array or a string, write `items.slice(from, to)`")
+            }
+            (_, "+", _) if self.expects_value() && self.at > 0 && !self.expects(Rule::infix) => {
+                ("NSL has no `+` sign before a value", "remove it")
+            }
+            (_, "*/", _) => ("this `*/` ends no comment", "comments do not nest: the first `*/` ends them"),
+            _ => return None,
+        };
+        Some(self.blame(self.at, FOREIGN, message, hint))
+    }
+
+    fn has_before(&self, text: &str) -> bool {
+        self.tokens[..self.at].iter().any(|token| token.text == text)
+    }
+}
