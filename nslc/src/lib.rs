@@ -1,5 +1,6 @@
 //! The NSL compiler.
 
+pub mod check;
 pub mod diagnostics;
 pub mod effects;
 pub mod flow;

@@ -21,7 +21,7 @@ const INOUT_MARK: Code = Code::new("E0326", "`inout` does not match the paramete
 const INOUT_OVERLAP: Code = Code::new("E0327", "two `inout` arguments from one variable");
 const NOT_A_CLASS: Code = Code::new("E0328", "`new` without a class");
 pub(super) const SERVER_ONLY: Code = Code::new("E0329", "allowed in server classes only");
-const BAD_AWAIT: Code = Code::new("E0330", "`await` without a call through a reference");
+const BAD_AWAIT: Code = Code::new("E0330", "call that cannot be awaited");
 
 impl Checker<'_> {
     /// `name(arguments)`.
@@ -138,6 +138,10 @@ impl Checker<'_> {
     pub(super) fn awaited(&mut self, call: &ast::Expr, span: Span) -> Expr {
         match self.operand_or_void(call) {
             Operand::Typed(Expr { kind: ExprKind::CallThrough { target, method, arguments }, ty, .. }) => {
+                if let Some(inout) = arguments.iter().find(|argument| matches!(argument.kind, ExprKind::Inout(_))) {
+                    let mistake = BAD_AWAIT.at(inout.span, "an awaited method takes no `inout` arguments");
+                    self.report(mistake.hint("it may run on another server: let it return the new value"));
+                }
                 typed(ExprKind::Await { target, method, arguments }, ty, span)
             }
             Operand::Typed(call) if call.ty == Type::Error => error(vec![call], span),

@@ -1,0 +1,123 @@
+//! The passes from a program's files to its typed, checked form.
+
+use std::path::Path;
+
+use crate::diagnostics::{self, Diagnostic};
+use crate::effects::{self, Effects};
+use crate::program::Program;
+use crate::source::{Loader, Sources};
+use crate::syntax::{self, Loaded, NativeFile, UnreadableMain};
+use crate::{flow, lints, types, unavailable};
+
+/// All that is known about a program. Only one without errors can be compiled.
+#[derive(Debug)]
+pub struct Checked {
+    pub sources: Sources,
+    /// Errors and warnings, by file and position.
+    pub diagnostics: Vec<Diagnostic>,
+    pub program: Program,
+    pub effects: Effects,
+    /// The Rust files that [`Body::Native`](crate::program::Body::Native) counts.
+    pub natives: Vec<NativeFile>,
+}
+
+impl Checked {
+    pub fn has_errors(&self) -> bool {
+        has_errors(&self.diagnostics)
+    }
+}
+
+/// Reads and checks the program whose main file is at `main`.
+pub fn check(main: &Path, loader: &dyn Loader) -> Result<Checked, UnreadableMain> {
+    // Every file has a tree, with placeholders where its text was broken.
+    let Loaded { sources, files, natives, mut diagnostics } = syntax::load(main, loader)?;
+
+    // Every name has a meaning, every expression a type, and every conversion is explicit.
+    let program = types::check(&files, &mut diagnostics);
+    let is_whole = !has_errors(&diagnostics);
+
+    // Nothing is changed, suspended or revealed where that is forbidden, and constants have an order.
+    let effects = effects::analyse(&program, &mut diagnostics);
+
+    // A function with a result returns on every path.
+    flow::check(&program, &mut diagnostics);
+
+    if is_whole {
+        lints::check(&program, &effects, &mut diagnostics);
+    }
+    if !has_errors(&diagnostics) {
+        unavailable::check(&program, &mut diagnostics);
+    }
+    diagnostics::sort(&mut diagnostics);
+    Ok(Checked { sources, diagnostics, program, effects, natives })
+}
+
+fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(Diagnostic::is_error)
+}
+
+/// For the tests of every pass.
+#[cfg(test)]
+pub(crate) mod testing {
+    use super::*;
+    use crate::source::MemoryLoader;
+
+    /// Checks a program of one file.
+    pub fn checked(source: &str) -> Checked {
+        checked_files(&[("main.nsl", source)])
+    }
+
+    /// Checks a program whose main file comes first.
+    pub fn checked_files(files: &[(&str, &str)]) -> Checked {
+        let loader = files.iter().fold(MemoryLoader::default(), |loader, (path, text)| loader.with(path, *text));
+        check(Path::new(files[0].0), &loader).unwrap()
+    }
+
+    /// The code of each error, in order.
+    pub fn error_codes(source: &str) -> Vec<&'static str> {
+        let diagnostics = checked(source).diagnostics;
+        diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).map(|diagnostic| diagnostic.code.id).collect()
+    }
+
+    /// Asserts that the lines ending in a mark like `// E0301` or `// E0301: words` have that diagnostic, with
+    /// those words in its message, notes or hint, and that there is no other. A warning, or a refusal of what is
+    /// not available, is ignored unless its code is marked somewhere.
+    #[track_caller]
+    pub fn assert_marked(source: &str) {
+        assert_marked_files(&[("main.nsl", source)]);
+    }
+
+    #[track_caller]
+    pub fn assert_marked_files(files: &[(&str, &str)]) {
+        let Checked { sources, diagnostics, .. } = checked_files(files);
+        let mut marks = Vec::new();
+        for (id, file) in sources.files() {
+            marks.extend((1..).zip(file.text().lines()).filter_map(|(line, text)| Some((id, line, mark(text)?))));
+        }
+        let counts = |diagnostic: &&Diagnostic| {
+            let id = diagnostic.code.id;
+            (diagnostic.is_error() && !id.starts_with("E09")) || marks.iter().any(|(_, _, (code, _))| *code == id)
+        };
+        let mut faults = Vec::new();
+        let mut unmet = marks.clone();
+        for Diagnostic { code, message, span, notes, hint, .. } in diagnostics.iter().filter(counts) {
+            let line = sources.position(*span).line;
+            let text = format!("{message}; {}; {}", notes.join("; "), hint.as_deref().unwrap_or_default());
+            let before = unmet.len();
+            unmet.retain(|&(file, at, (id, words))| {
+                (file, at, id) != (span.file, line, code.id) || !text.contains(words)
+            });
+            if unmet.len() == before {
+                faults.push(format!("line {line}: unexpected {}: {text}", code.id));
+            }
+        }
+        faults.extend(unmet.iter().map(|(_, line, (code, words))| format!("line {line}: missing {code}: {words}")));
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
+    }
+
+    fn mark(line: &str) -> Option<(&str, &str)> {
+        let (_, comment) = line.rsplit_once("// ")?;
+        let (code, words) = comment.split_once(": ").unwrap_or((comment, ""));
+        (code.len() == 5 && code.starts_with(['E', 'W']) && code[1..].parse::<u16>().is_ok()).then_some((code, words))
+    }
+}
