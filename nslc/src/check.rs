@@ -121,3 +121,21 @@ pub(crate) mod testing {
         (code.len() == 5 && code.starts_with(['E', 'W']) && code[1..].parse::<u16>().is_ok()).then_some((code, words))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::testing::error_codes;
+
+    #[test]
+    fn one_run_reports_the_mistakes_of_every_pass_in_order() {
+        let source = "
+            int late() { }
+            const int ROLL = rand(6);
+            const int WHOLE = 0.5;
+            void f() { print(unknown); }
+            void g() { print(1 +); }
+        ";
+        let passes: Vec<_> = error_codes(source).iter().map(|code| &code[..3]).collect();
+        assert_eq!(passes, ["E04", "E04", "E03", "E02", "E01"]);
+    }
+}

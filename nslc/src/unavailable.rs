@@ -41,3 +41,35 @@ fn refusal(node: Node) -> Option<Diagnostic> {
     };
     Some(code.at(span, format!("this version of nslc cannot run `{what}`")).note(reason))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::{assert_marked, error_codes};
+
+    #[test]
+    fn players_and_regions_are_refused() {
+        assert_marked(
+            "
+            event Dealt { }
+            server class Lobby {
+                transient var string place;
+                int size() { return 1; }
+                void execute() {
+                    wait ClientJoined as joined;
+                    print(region(), here(previous), joined.who.name);
+                    emit Dealt();
+                    viewAll(joined.who); // E0901: `viewAll`
+                    emit Dealt() to joined.who; // E0901
+                    migrate place; // E0902: `migrate`
+                    print(await previous.size()); // E0902: `await`
+                }
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn real_mistakes_come_first() {
+        assert_eq!(error_codes("class C { void execute() { migrate 1; } }"), ["E0301"]);
+    }
+}

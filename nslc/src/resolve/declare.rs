@@ -242,3 +242,56 @@ impl<'a> Declarer<'a, '_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::{assert_marked, assert_marked_files};
+
+    #[test]
+    fn test_titles_differ() {
+        assert_marked(
+            r#"
+            test "a" { }
+            test "b" { }
+            test "a" { } // E0208
+            "#,
+        );
+    }
+
+    #[test]
+    fn only_the_main_file_has_roots() {
+        assert_marked_files(&[
+            ("main.nsl", "import \"lib.nsl\"; new C();"),
+            ("lib.nsl", "class C { }\nnew C(); // E0209"),
+        ]);
+    }
+
+    #[test]
+    fn classes_and_records_are_counted() {
+        use crate::limits::{CLASSES, RECORDS};
+        use crate::program::Origin;
+        use crate::source::{FileId, SourceFile};
+        use crate::syntax::ast::ItemKind;
+        use crate::syntax::{ParsedFile, parse};
+
+        // Copying one parsed item is much quicker than parsing them all.
+        let errors = |text: &str, count: usize| {
+            let (mut tree, _) = parse(FileId(0), &SourceFile::new("", "", text));
+            tree.items = vec![tree.items[0].clone(); count];
+            for (number, item) in tree.items.iter_mut().enumerate() {
+                match &mut item.kind {
+                    ItemKind::Class(class) => class.name.text = format!("C{number}"),
+                    ItemKind::Record(record) => record.name.text = format!("R{number}"),
+                    _ => unreachable!(),
+                }
+            }
+            let mut diagnostics = Vec::new();
+            super::declare(&[ParsedFile { id: FileId(0), origin: Origin::Program, tree }], &mut diagnostics);
+            diagnostics.iter().map(|diagnostic| diagnostic.code.id).collect::<Vec<_>>()
+        };
+        for (text, limit) in [("class C { }", CLASSES), ("struct R { }", RECORDS)] {
+            assert_eq!(errors(text, limit), [""; 0]);
+            assert_eq!(errors(text, limit + 1), ["E0210"]);
+        }
+    }
+}

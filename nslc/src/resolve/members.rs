@@ -186,3 +186,22 @@ impl<'a> Declarer<'a, '_> {
         self.names.members.insert(ty, members);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn an_input_has_a_sender() {
+        assert_marked(
+            "
+            input Steer { int by; }
+            input Forged { client sender; } // E0207
+            void f(Steer steer) {
+                var client who = steer.sender;
+                print(Steer(1, who)); // E0324: takes 1 argument
+            }
+            ",
+        );
+    }
+}

@@ -124,3 +124,67 @@ impl<'a> Names<'a> {
         self.globals[..=self.origin(file) as usize].iter().rev()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn locals_and_fields_never_hide_a_function() {
+        assert_marked(
+            "
+            class C {
+                var int len, int size;
+                int size() { return len([size]); }
+                void f(vec2 a) { var dist = dist(a, a); var size = size() + this.size(); var vec2 = vec2(dist, size); }
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn a_declaration_hides_a_built_in_one() {
+        assert_marked(
+            r#"
+            string abs(int n) { return "own"; }
+            struct vec2 { int n; }
+            message Ended { }
+            const string PI = "pie";
+            const int max = 3;
+            class C {
+                bool min() { return true; }
+                void f() {
+                    var string s = abs(1), t = PI, vec2 v = vec2(1), bool b = min();
+                    wait Ended as ended;
+                    print(ended.who); // E0204
+                    print(max(1, 2)); // E0205: is a constant
+                }
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_standard_module_does_not_see_the_program() {
+        use crate::program::Origin;
+        use crate::source::{FileId, SourceFile};
+        use crate::syntax::{ParsedFile, parse};
+
+        let texts = [
+            (
+                Origin::Program,
+                "string abs() { return inner(); } string inner() { return own; } const string own = str(outer());",
+            ),
+            (Origin::Standard, "int inner() { return abs(-1); } int outer() { return inner() + FPS + len(own); }"),
+        ];
+        let files = (0..).map(FileId).zip(texts).map(|(id, (origin, text))| ParsedFile {
+            id,
+            origin,
+            tree: parse(id, &SourceFile::new("", "", text)).0,
+        });
+        let mut diagnostics = Vec::new();
+        crate::types::check(&files.collect::<Vec<_>>(), &mut diagnostics);
+        let found: Vec<_> = diagnostics.iter().map(|found| (found.span.file, found.message.as_str())).collect();
+        assert_eq!(found, [(FileId(1), "unknown name `own`")]);
+    }
+}

@@ -92,3 +92,31 @@ fn clash(local: &Local, hidden: &Local) -> Diagnostic {
         .secondary(hidden.name.span, "declared here")
         .hint("a local may hide a field or a global, but not a local or a parameter: choose another name")
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn a_local_hides_fields_and_globals_but_no_local() {
+        assert_marked(
+            r#"
+            const int N = 1;
+            class C {
+                var int size;
+                void f(int p) {
+                    var string N = "n" + N, size = "s";
+                    { var int inner; }
+                    { var bool inner; }
+                    var int p; // E0203: parameter
+                    for i in 0..3 {
+                        var int i; // E0203: local
+                    }
+                    print(inner); // E0201
+                    var int own = own; // E0201
+                }
+            }
+            "#,
+        );
+    }
+}

@@ -57,3 +57,33 @@ impl<'a> Table<'a> {
 pub(super) fn declared_twice(name: &str, span: Span, first: Span) -> Diagnostic {
     DUPLICATE.at(span, format!("`{name}` is declared twice")).secondary(first, "first declared here")
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn a_name_declared_twice_is_reported_once_and_its_uses_pass() {
+        assert_marked(
+            r#"
+            int f(int n) { return n; }
+            int f(string s) { return 1; } // E0202: no overloading
+            struct Item { int a; }
+            enum Item { A } // E0202
+            enum Team { Red,
+                Red } // E0202
+            struct Pair { int a;
+                int a; } // E0202
+            class C {
+                const int N = 1;
+                var int N; // E0202
+                constructor() { }
+                constructor(int n) { } // E0202: one constructor
+                void g(int a,
+                    int a) { } // E0202
+                void execute() { print(f("x"), f(1), Item.A, Item(1), new C(2), N); }
+            }
+            "#,
+        );
+    }
+}

@@ -200,3 +200,90 @@ fn foreign_member(owner: &Type, name: &str) -> Option<String> {
     };
     Some(advice.to_owned())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::{assert_marked, error_codes};
+
+    #[test]
+    fn near_misses_are_suggested() {
+        assert_marked(
+            "
+            enum Team { Red, Blue }
+            struct Item { int count; }
+            class Guard {
+                var int health;
+                var Itme item; // E0201: did you mean `Item`?
+                bool hostile() { return true; }
+                void f(Guard other, Item held, int[] items) {
+                    print(helth); // E0201: did you mean `health`?
+                    print(Other); // E0201: did you mean `other`?
+                    print(sqr(2)); // E0201: did you mean `sqrt`?
+                    print(held.cuont); // E0204: did you mean `count`?
+                    print(other.hostil()); // E0204: did you mean `hostile`?
+                    print(Team.red); // E0204: did you mean `Red`?
+                    print(items.indexof(1)); // E0204: did you mean `indexOf`?
+                    print(Red); // E0201: write `Team.Red`
+                }
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn habits_from_other_languages_get_the_word_to_write() {
+        assert_marked(
+            "
+            void f(int[] items, map<int, int> table, object any) {
+                var double d; // E0201: write `float`
+                var String s; // E0201: write `string`
+                print(items.length); // E0204: `len(x)`
+                print(items.size()); // E0204: `len(x)`
+                print(table.containsKey(1)); // E0204: write `has`
+                print(Math.sqrt(2)); // E0201: stand alone
+                print(any.health); // E0204: cast it first
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn a_name_of_the_wrong_kind_says_what_it_is() {
+        assert_marked(
+            "
+            struct Item { }
+            int twice(int n) { return 2 * n; }
+            class C {
+                public var int size;
+                int total() { return 1; }
+                void f(C other) {
+                    var twice t; // E0205: is a function, not a type
+                    print(twice); // E0205: write `twice(…)`
+                    print(total); // E0205: is a method
+                    print(other.total); // E0205: is a method
+                    print(size()); // E0205: is a field
+                    print(other.size()); // E0205: is a field
+                    print(Item); // E0205: `Item(…)`
+                }
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn names_that_broken_code_may_declare_pass_in_silence() {
+        for source in [
+            "import \"missing.nsl\"; void f(Unit unit) { print(helper(LIMIT), unit.health); }",
+            "int helper(int { return 1; } void f() { print(helper(1, 2)); }",
+            "class C { var int health = ; void f() { health++; } }",
+            "class C { int health; void f() { health++; } }",
+            "struct S { int a; int ; } void f() { print(S(1, 2).a); }",
+            "void f() { var int n = 1 +; n++; }",
+            "int f() { int n = 1; return n; }",
+            "message M { } class C { void execute() { receive M as { } } } void f(C c) { send(c, M()); }",
+        ] {
+            let codes = error_codes(source);
+            assert!(matches!(codes[..], [code] if code.starts_with("E01")), "{source}: {codes:?}");
+        }
+    }
+}

@@ -193,3 +193,80 @@ impl Checker<'_> {
         typed(ExprKind::Convert(conversion, value.into()), ty, span)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn results_follow_the_arguments() {
+        for (calls, expected) in [
+            (
+                &["abs(1)", "min(1, 2)", "clamp(1, 2, 3)", "sign(1)", "rand(2)", "len(\"\")", "len([v])", "int(0.5)"][..],
+                "int",
+            ),
+            (
+                &[
+                    "max(1, 2.5)",
+                    "sign(0.5)",
+                    "rand(2.0)",
+                    "floor(1)",
+                    "lerp(1, 2, 1)",
+                    "len(w)",
+                    "cross(v, v)",
+                    "dot(w, w)",
+                ],
+                "float",
+            ),
+            (&["lerp(v, v, 1)", "rotate(v, 1)", "normalize(v)"], "vec2"),
+            (&["cross(w, w)", "normalize(w)"], "vec3"),
+            (&["str(v)", "region()"], "string"),
+        ] {
+            for call in calls {
+                assert_marked(&format!("bool f(vec2 v, vec3 w) {{ return {call}; }} // E0301: found `{expected}`"));
+            }
+        }
+    }
+
+    #[test]
+    fn arguments_must_suit_a_variant() {
+        assert_marked(
+            r#"
+            void f(vec2 v, vec3 w, client who) {
+                print(abs(v)); // E0301: a number
+                print(min(1)); // E0324
+                print(array(1)); // E0324
+                print(dot(v, w)); // E0301: expected `vec2`
+                print(dist(1, 2)); // E0301: a vector
+                print(lerp(v, 1, 1)); // E0301
+                print(rotate(w, 1)); // E0301
+                print(len(1)); // E0301
+                print(alive(who)); // E0301
+                print(int("1")); // E0301
+                print(float(true)); // E0301
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn player_functions_belong_in_server_code() {
+        assert_marked(
+            r#"
+            input Steer { }
+            message Hit { }
+            server class Lobby {
+                void f(client who) {
+                    control(who, previous); view(who, []); viewAll(null); kick(who, "bye");
+                    leave(who); // E0329: tests only
+                }
+            }
+            class C { void f(client who) { show(who, previous); } } // E0329: server class
+            test "plays" {
+                submit(join("ann"), Steer());
+                submit(join("bob"), Hit()); // E0331: not an input
+            }
+            "#,
+        );
+    }
+}

@@ -342,3 +342,106 @@ fn wrong_count(name: &ast::Name, counts: RangeInclusive<usize>, given: usize) ->
     ARGUMENT_COUNT
         .at(name.span, format!("`{}` takes {wanted}, but the call has {}", name.text, counted(given, "argument")))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn calls_pass_one_argument_for_each_parameter() {
+        assert_marked(
+            r#"
+            struct Item { string name; int count = 1; }
+            class Plain { }
+            class Made { constructor(int n) { } }
+            int twice(int n) { return 2 * n; }
+            void f() {
+                print(Item("a"), Item("a", 2), new Plain(), new Made(1));
+                twice(); // E0324: takes 1 argument, but the call has no arguments
+                print(Item()); // E0324: `name` comes next
+                print(Item("a", 1, 2)); // E0324: 1 to 2
+                print(vec3(1, 2)); // E0324
+                new Plain(1); // E0324: no constructor
+                new Made(); // E0324
+                twice(1, 2, // E0324
+                    nothing); // E0201
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn inout_is_marked_exact_and_unshared() {
+        assert_marked(
+            "
+            void bump(inout float x) { }
+            void both(inout int a, inout int b, int c) { }
+            void f(int p) {
+                var int n, m, int[] list, vec2 v;
+                bump(inout v.x); both(inout n, inout list[m], n);
+                bump(v.x); // E0326: write `inout`
+                both(inout n, inout m, inout list[0]); // E0326: not `inout`
+                print(inout n); // E0326
+                bump(inout n); // E0301: exactly `float`
+                both(inout list[0], inout list[1], 0); // E0327
+                both(inout p, inout n, 0); // E0321
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn some_things_are_not_called() {
+        assert_marked(
+            "
+            enum Team { Red }
+            struct Item { }
+            class C {
+                constructor() { }
+                int size() { return 1; }
+                void execute() { }
+                void f(C other) {
+                    this.execute(); // E0325
+                    other.execute(); // E0325
+                    other.constructor(); // E0325
+                    print(C()); // E0325: `new C(…)`
+                    print(Team(0)); // E0325: `Team.Red`
+                    print(C.size()); // E0325
+                    print(new Item()); // E0328: `Item(…)`
+                }
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn server_objects_come_from_server_code() {
+        assert_marked(
+            r#"
+            server class Lobby { var Lobby next = new Lobby(); }
+            class Holder { constructor(Lobby lobby) { } }
+            class C { void execute() { new Lobby(); } } // E0329
+            Lobby make() { return new Lobby(); } // E0329
+            test "is server code" { new Lobby(); }
+            new Holder(new Lobby());
+            "#,
+        );
+    }
+
+    #[test]
+    fn await_calls_through_a_reference() {
+        assert_marked(
+            "
+            class C {
+                int size() { return 1; }
+                void bump(inout int n) { n++; }
+                void execute() {
+                    var int n = await previous.size();
+                    await size(); // E0330
+                    await previous.bump(inout n); // E0330: no `inout`
+                }
+            }
+            ",
+        );
+    }
+}

@@ -185,3 +185,65 @@ fn whole_number_warning(expr: &Expr) -> Option<Diagnostic> {
     };
     Some(WHOLE_NUMBER.at(expr.span, message).hint(hint))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn the_context_types_literals() {
+        assert_marked(
+            "
+            interface Unit { }
+            class A implements Unit { }
+            float[] f(bool b, A a, A[] many, float[] known) {
+                var Unit[] units = many, slots = array(3, null), both = many + [null];
+                var object[][] rows = [many, units, [a], []];
+                var client nobody = b ? null : null;
+                units += many;
+                return b ? [1] + known : [];
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn other_conversions_are_explicit() {
+        assert_marked(
+            "
+            enum Team { Red }
+            interface Unit { }
+            class A { }
+            void f(object any, A a, int[] whole, A[][] rows, client who) {
+                var int n = 2.5; // E0301: `int(x)`
+                var int m = Team.Red; // E0301: `int(x)`
+                var A narrow = any; // E0301: `x as A`
+                var Unit unit = a; // E0301: `implements Unit`
+                var string text = 1; // E0301: `str(x)`
+                var float[] fractions = whole; // E0301: one by one
+                var object[][] wider = rows; // E0301
+                var object player = who; // E0301
+                var vec2 v = null; // E0301: only a reference
+                var int none = []; // E0301: an empty array
+                if a { } // E0301: `x != null`
+                var int[] list = [1,
+                    2.5]; // E0301
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn a_whole_number_that_was_meant_as_a_fraction_draws_a_warning() {
+        assert_marked(
+            "
+            void f(int n) {
+                var float dt = 1 / FPS; // W0301: `1.0 / n`
+                var float back = 2.5 * -(n / 2); // W0301
+                var vec2 v = vec2(rand(10), 0); // W0301: `rand(1.0)`
+                var float a = 1.0 / n, b = float(1 / n), c = rand(1.0), d = n % 2, int e = n / 2;
+            }
+            ",
+        );
+    }
+}

@@ -269,3 +269,72 @@ impl Checker<'_> {
         typed(ExprKind::Index(collection.into(), index.into()), element, span)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn a_call_without_a_result_is_never_a_value() {
+        assert_marked(
+            r#"
+            void nothing() { }
+            void f(inout int[] items, bool b) {
+                var x = nothing(); // E0302
+                print(nothing()); // E0302
+                print([nothing()]); // E0302
+                print("" + nothing()); // E0302
+                print(b ? 1 : nothing()); // E0302
+                print(nothing() == 1); // E0302
+                print(array(1, nothing())); // E0302
+                print(str(nothing())); // E0302
+                print(nothing().x); // E0302
+                for item in items.sort() { } // E0302: in place
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn some_words_need_an_object() {
+        assert_marked(
+            r#"
+            message Hit { }
+            void f(object any) {
+                print(previous); // E0316
+                print(this.size); // E0316
+                watch(any); // E0316
+                wait Hit as hit; // E0316
+                receive Hit { } // E0316
+                migrate "north"; // E0316
+                yield;
+                quit; // E0316
+            }
+            class C { void f() { print(this); } } // E0317: `previous`
+            test "has an object" { watch(previous); wait Hit; send(previous, Hit()); quit; }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_reference_reaches_public_fields_only() {
+        assert_marked(
+            "
+            class C {
+                const int N = 1;
+                public var int open;
+                var int secret;
+                void f(C other, string text) {
+                    print(other.open, C.N, this.N, this.secret);
+                    print(other.secret); // E0318: private
+                    print(previous.secret); // E0318: private
+                    print(other.N); // E0318: write `C.N`
+                    print(C.open); // E0318: not of the type
+                    print(text[0]); // E0319: slice
+                    print(vec2(1, 2).z); // E0204
+                }
+            }
+            ",
+        );
+    }
+}

@@ -102,3 +102,33 @@ impl Checker<'_> {
         function.body = Body::Block(block);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::{assert_marked, assert_marked_files};
+
+    #[test]
+    fn execute_has_one_signature() {
+        assert_marked(
+            "
+            class A { int execute() { return 1; } } // E0311
+            class B { void execute(int n) { } } // E0311
+            interface I { void execute(); } // E0311
+            int execute(int n) { return execute(n); }
+            ",
+        );
+    }
+
+    #[test]
+    fn native_functions_deal_in_values() {
+        let main = r#"
+            native "terrain.rs" {
+                float height(vec2 at, int[] seeds);
+                int bump(inout int n); // E0312
+                int read(object any); // E0312
+            }
+            const float H = height(vec2(1, 2), []);
+        "#;
+        assert_marked_files(&[("main.nsl", main), ("terrain.rs", "")]);
+    }
+}

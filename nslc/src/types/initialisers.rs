@@ -146,3 +146,81 @@ impl Checker<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::{assert_marked, checked, error_codes};
+
+    #[test]
+    fn types_are_inferred_in_any_order() {
+        assert_marked(
+            "
+            const AREA = SIDE * C.SCALE;
+            const SIDE = 2;
+            const int WHOLE = AREA; // E0301: found `float`
+            class C {
+                const SCALE = SIDE * 0.5;
+                var total = count + new D().size + unknown; // E0201
+                var count = 1;
+            }
+            class D { public var size = AREA; }
+            const A = B;
+            const B = A + 1; // E0308
+            ",
+        );
+    }
+
+    #[test]
+    fn long_chains_need_no_stack() {
+        let links: String =
+            (0..5_000).map(|n| format!("const C{n} = C{m} + 1; type T{n} = T{m};", m = n + 1)).collect();
+        let source =
+            format!("{links} const C5000 = 0; type T5000 = int; void f(T0 n) {{ switch n {{ case C0, 5000 {{ }} }} }}");
+        assert_eq!(error_codes(&source), ["E0334"]);
+    }
+
+    #[test]
+    fn constants_have_no_object() {
+        assert_marked(
+            r#"
+            class C {
+                var int size = total() + this.other, other;
+                var C me = previous;
+                const int A = size; // E0316: a constant cannot use `size`
+                const int B = total(); // E0316
+                transient var C cached = previous; // E0316
+                transient var int fine = N + this_one();
+                const int N = 1;
+                int total() { return 1; }
+            }
+            int this_one() { return 1; }
+            struct S { int n = "one"; } // E0301
+            "#,
+        );
+    }
+
+    #[test]
+    fn params_are_simple() {
+        assert_marked(
+            r#"
+            param bool A = true, int B = 1, float C = 1, string D = "";
+            param int[] E = []; // E0309
+            "#,
+        );
+    }
+
+    #[test]
+    fn the_frame_rate_is_an_int_in_range() {
+        for fine in ["", "param int FPS = 1;", "const int FPS = 10 * 100;", "int FPS() { return 0; }"] {
+            assert_eq!(error_codes(fine), [""; 0], "{fine}");
+        }
+        for wrong in ["param int FPS = 0;", "const int N = 1000; const int FPS = N + 1;", "const float FPS = 60;"] {
+            assert_eq!(error_codes(wrong), ["E0310"], "{wrong}");
+        }
+        let program = checked("param int FPS = 50;").program;
+        assert_eq!(
+            (program.constants.len(), program.constants[program.fps].name.origin),
+            (1, crate::program::Origin::Program)
+        );
+    }
+}

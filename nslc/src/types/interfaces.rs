@@ -154,3 +154,43 @@ impl<T> Match<T> {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn a_class_has_all_that_its_interface_lists() {
+        assert_marked(
+            "
+            message Hit { }
+            interface Unit { public var int health; bool hostile(int team); receives Hit; }
+            class Good implements Unit {
+                public var int health;
+                bool hostile(int other) { return true; }
+                void execute() { wait Hit; }
+            }
+            class Empty implements Unit { } // E0314: field `health`, the method `hostile` and a `receive` or `wait` for `Hit`
+            class Wrong implements Unit {
+                var int health; // E0315: `public var int health`
+                bool hostile(inout int team) { return true; } // E0315: `bool hostile(int team)`
+                void execute() { wait Hit; }
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn only_interfaces_are_implemented() {
+        assert_marked(
+            "
+            interface Unit { }
+            class A implements Unit, Unit { } // E0313: twice
+            class B implements A { } // E0313: no inheritance
+            class C implements Uint { } // E0201: `Unit`
+            const Unit NONE = null;
+            Unit f(C c) { return c; }
+            ",
+        );
+    }
+}

@@ -210,3 +210,48 @@ impl Checker<'_> {
         class.map_or(StmtKind::Error, |_| StmtKind::Migrate { region, companions })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn a_receiver_is_sent_only_what_it_receives() {
+        assert_marked(
+            "
+            message Hit { } message Heal { } input Steer { }
+            interface Unit { receives Hit; }
+            void f(Guard guard, Unit unit, object any, Typo typo, client who) {
+                send(guard, Hit()); send(guard, Steer()); send(unit, Hit()); send(any, Heal()); send(typo, Heal());
+                send(guard, Heal()); // E0332: `receive Heal
+                send(unit, Heal()); // E0332: `receives Heal;`
+                send(who, Hit()); // E0301
+            }
+            class Guard { void execute() { wait Hit; } void later() { receive Steer { } } }
+            class Typo { void execute() { wait Hael; } } // E0201
+            ",
+        );
+    }
+
+    #[test]
+    fn each_kind_of_record_has_its_own_use() {
+        assert_marked(
+            r#"
+            struct Item { } message Hit { } event Boom { } exception Jammed { }
+            class C {
+                void f(client who) {
+                    send(previous, Boom()); // E0331: not a message
+                    receive Item { } // E0331
+                    wait Jammed; // E0331
+                    emit Hit(); // E0331: not an event
+                    emit Boom() to who; // E0329
+                    try { } catch Hit { } // E0331: not an exception
+                    try { } catch Jammed { }
+                    catch Jammed { } // W0302
+                    throw "text"; // E0331
+                }
+            }
+            "#,
+        );
+    }
+}

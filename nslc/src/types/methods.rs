@@ -100,3 +100,35 @@ fn signature(owner: &Type, name: &str) -> Option<(Action, Vec<Type>, Type)> {
         _ => return None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn methods_take_the_types_of_their_collection() {
+        assert_marked(
+            r#"
+            void f(inout float[] a, inout map<string, float> m) {
+                a.push(1); a.insert(0, a.pop() + m.get("k", 1));
+                var bool found = a.remove(1) and m.remove("k"), string[] keys = m.keys() + "a,b".split(",");
+                a.push("x"); // E0301
+                a.insert(0.5, 1); // E0301
+                a.pop(1); // E0324
+                print(m.has(1)); // E0301
+                m.sort(); // E0204
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn every_suggested_method_exists() {
+        use super::*;
+        let map = Type::Map(Type::Int.into(), Type::Int.into());
+        for (owner, names) in [(array_of(Type::Int), ARRAY_METHODS), (map, MAP_METHODS), (Type::String, STRING_METHODS)]
+        {
+            assert!(names.iter().all(|name| signature(&owner, name).is_some()), "{owner:?}");
+        }
+    }
+}

@@ -169,3 +169,51 @@ impl Checker<'_> {
         operand.abandon()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn without_a_context_the_parts_decide() {
+        for (value, expected) in [
+            ("[1, 2.5]", "float[]"),
+            ("[[], [1], [2.5]]", "float[][]"),
+            ("true ? 1 : 2.5", "float"),
+            ("true ? null : a", "A"),
+            ("[null, who]", "client[]"),
+            ("[a, b]", "I[]"),
+            ("[a, b, c]", "J[]"),
+            ("[a, null, d]", "object[]"),
+            ("[a] + [] + [b]", "I[]"),
+            ("[many, [b]]", "I[][]"),
+            ("array(2, true ? [] : [1])", "int[][]"),
+            ("many + many", "A[]"),
+        ] {
+            assert_marked(&format!(
+                "interface I {{ }} interface J {{ }}
+                class A implements I, J {{ }} class B implements J, I {{ }} class C implements J {{ }} class D {{ }}
+                void f(A a, B b, C c, D d, A[] many, client who) {{
+                    var value = {value};
+                    var bool shown = value; // E0301: found `{expected}`
+                }}"
+            ));
+        }
+    }
+
+    #[test]
+    fn null_and_empty_arrays_need_a_type_only_in_a_variable() {
+        assert_marked(
+            r#"
+            void f(bool b) {
+                print(null, [], len([]), [] == [], null == null, "" + [null]);
+                var x = null; // E0303
+                var y = []; // E0303
+                var z = b ? [[]] : array(1, []); // E0303
+                var mixed = [1, "two", "three"]; // E0301: expected `int`, found `string`
+                print(x.health, y[0], z + 1, mixed[0].x);
+            }
+            "#,
+        );
+    }
+}

@@ -206,3 +206,68 @@ fn spelling(operator: BinaryOp) -> &'static str {
         BinaryOp::GreaterOrEqual => ">=",
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn operators_apply_to_their_own_types() {
+        assert_marked(
+            r#"
+            enum Team { Red }
+            enum Side { Left }
+            void f(vec2 v, vec3 w, int[] a, int n, object any, client who) {
+                print(v * 2, 2 * v, v / 0.5, -v, "" + any, a + "", Team.Red < Team.Red, "a" < "b", 1 == 1.0, a == [], who != null);
+                print(v + w); // E0304
+                print(v * v); // E0304: `dot(a, b)`
+                print(2 / v); // E0304
+                print(v % 2); // E0304
+                print(1.5 << 1); // E0304
+                print(true | false); // E0304: write `or`
+                print(true < false); // E0304
+                print(Team.Red < Side.Left); // E0304
+                print(a + 1); // E0304: `a.push(x);`
+                print(n == null); // E0304: cannot compare `int` with `null`
+                print(any == who); // E0304
+                print(-"a"); // E0301
+                print(~1.5); // E0301
+                print(not n); // E0301
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_compound_assignment_keeps_the_type() {
+        assert_marked(
+            r#"
+            void f(inout int n, inout float x, inout vec2 v, inout string s, inout float[] a) {
+                n %= 2; x += n; x++; v *= 2; v -= v; s += v; a += [1];
+                n += 0.5; // E0301: `int(x)`
+                n += "s"; // E0301
+                x *= v; // E0301
+                v += 1; // E0304: `+=`
+                s -= s; // E0304
+                a += 1; // E0301: `[x]`
+                v++; // E0301
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn casts_are_between_references() {
+        assert_marked(
+            "
+            class C { }
+            void f(object any, float x) {
+                print(any is C, any as C, null is object);
+                print(x as int); // E0320: `int(x)`
+                print(x is C); // E0320
+                print(any is C[]); // E0320
+            }
+            ",
+        );
+    }
+}

@@ -79,3 +79,36 @@ fn temporary(span: Span) -> Diagnostic {
         .at(span, "only a variable or an own field, or a part of one, can be changed")
         .hint("put this value in a `var` first")
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn only_variables_and_own_fields_change() {
+        assert_marked(
+            r#"
+            const int[] PRIMES = [2];
+            struct Box { int[] items; }
+            class C {
+                public var map<int, Box> boxes;
+                void f(int p, C other, client who, inout vec2 v) {
+                    var int n;
+                    boxes[1].items[0] = 1; this.boxes[1].items.push(2); v.x++;
+                    p = 1; // E0321: a parameter
+                    for box in [Box([])] { box.items.clear(); } // E0321: a constant
+                    PRIMES[0]++; // E0321
+                    FPS = 1; // E0321: a param
+                    PI = 3; // E0321
+                    other.boxes[1].items.pop(); // E0322: `send`
+                    previous.boxes.clear(); // E0322: bare name
+                    Box([]).items.sort(); // E0323
+                    who.name = ""; // E0323
+                    int(n) = 1; // E0323
+                    unknown[0].x = 1; // E0201
+                }
+            }
+            "#,
+        );
+    }
+}

@@ -129,3 +129,31 @@ impl Checker<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::error_codes;
+
+    #[test]
+    fn records_nest_to_the_limit() {
+        let chain = |depth: usize| {
+            let links: String = (1..depth).map(|n| format!("struct R{n} {{ R{} inner; }}", n + 1)).collect();
+            format!("{links} struct R{depth} {{ int n; }}")
+        };
+        let limit = crate::limits::TYPE_DEPTH;
+        assert_eq!(error_codes(&chain(limit)), [""; 0]);
+        assert_eq!(error_codes(&format!("{} void f(R1[] all) {{ }}", chain(limit))), ["E0307"]);
+        assert_eq!(error_codes(&chain(limit + 1)), ["E0307"]);
+        assert_eq!(error_codes(&chain(5_000)), ["E0307"]);
+    }
+
+    #[test]
+    fn a_record_holds_scalars_up_to_the_limit() {
+        let fields = |ty: &str, count| -> String { (0..count).map(|n| format!("{ty} f{n};")).collect() };
+        let rows = crate::limits::RECORD_SCALARS / 64;
+        let grid =
+            |more| format!("struct Row {{ {} }} struct Grid {{ {} {more} }}", fields("vec2", 32), fields("Row", rows));
+        assert_eq!(error_codes(&grid("")), [""; 0]);
+        assert_eq!(error_codes(&format!("{} struct Outer {{ Grid a; Grid b; }}", grid("bool more;"))), ["E0307"]);
+    }
+}

@@ -256,3 +256,67 @@ fn assignment(target: Expr, operator: Option<BinaryOp>, value: Expr, span: Span)
         None => StmtKind::Expr(error(vec![target, value], span)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn jumps_belong_to_a_loop() {
+        assert_marked(
+            "
+            message Hit { }
+            class C {
+                void f(int n) {
+                    loop { switch n { case 1 { try { receive Hit { break; } } catch { continue; } } } }
+                    receive all Hit { continue; }
+                    receive all Hit { } else { break; } // E0336
+                    switch n { case 1 { break; } } // E0336: end by themselves
+                }
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn a_return_matches_its_function() {
+        assert_marked(
+            "
+            float a() { return 1; }
+            int b() { return; } // E0337
+            void c() { return 1; } // E0337
+            void d() { return c(); } // E0337
+            class C { constructor() { return; } }
+            ",
+        );
+    }
+
+    #[test]
+    fn loops_run_over_ranges_and_collections() {
+        assert_marked(
+            r#"
+            void f(map<string, float> table) {
+                for key, value in table { var string text = key, float x = value; }
+                for i, word in ["a"] { var int n = i, string text = word; }
+                for key in table { print(key.x); } // E0338
+                for i in 3 { } // E0301: `for i in 0..n`
+                for i in 0..2.5 { } // E0301
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_value_that_nothing_uses_draws_a_warning() {
+        assert_marked(
+            "
+            exception Jammed { }
+            void f(inout int[] items, vec2 v) {
+                items.pop(); rand(2); f(inout items, v);
+                normalize(v); // W0303: assign the result
+                Jammed(); // W0303: `throw`
+            }
+            ",
+        );
+    }
+}

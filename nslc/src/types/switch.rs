@@ -56,7 +56,7 @@ impl Checker<'_> {
         };
         if !self.is_constant(&label) {
             let mistake = LABEL_NOT_CONSTANT.at(span, "a case must be a constant");
-            return self.reject(mistake.hint("compare with a value that can change in an `if`"), vec![label], span);
+            return self.reject(mistake.hint("compare with a value that can change in an `if`"), Vec::new(), span);
         }
         let first = self.fold(&label).map_or(span, |value| *seen.entry(value).or_insert(span));
         if first != span {
@@ -105,5 +105,49 @@ impl Checker<'_> {
             let message = format!("this `switch` on `{}` has no case for {members}", enumeration.name.text);
             self.report(NOT_COVERED.at(span, message).hint("add what is missing, or `default { }`"));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::assert_marked;
+
+    #[test]
+    fn an_enum_is_covered() {
+        assert_marked(
+            "
+            enum Team { Red, Blue, Green }
+            const Team LAST = Team.Green;
+            void f(Team team, int Red) {
+                switch team { case Red, Team.Blue { } case LAST { } }
+                switch team { default { } }
+                switch team { case Red { } } // E0335: `Blue` and `Green`
+                switch team { case Red, Blue, Gren { } } // E0204: `Green`
+                switch tema { case Blue { } } // E0201
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn labels_are_distinct_constants() {
+        assert_marked(
+            r#"
+            const int TWO = 1 + 1;
+            param int SET = 2;
+            void f(int n, string s, float x) {
+                const int LOCAL = 1 << 2;
+                var int changing;
+                switch n { case 1, TWO, SET, LOCAL, -TWO { } }
+                switch n { case 2, TWO { } } // E0334
+                switch n { case 4, LOCAL { } } // E0334
+                switch s { case "a" { } case "a" { } } // E0334
+                switch n { case changing { } } // E0333
+                switch n { case rand(2) { } } // E0333
+                switch n { case "one" { } } // E0301
+                switch x { case 1 { } } // E0301
+            }
+            "#,
+        );
     }
 }

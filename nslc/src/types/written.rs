@@ -113,3 +113,78 @@ fn count_nodes(ty: &Type, allowance: usize) -> Option<usize> {
         _ => Some(left),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::{assert_marked, error_codes};
+
+    #[test]
+    fn an_alias_stands_wherever_its_type_does() {
+        assert_marked(
+            "
+            type Side = Team; type Point = vec2; type Blow = Hit; type Man = Guard; type Any = Unit; type Path = Point[];
+            enum Team { Red }
+            message Hit { }
+            interface Unit { receives Blow; }
+            class Guard implements Any {
+                const int N = 1;
+                void execute() { var Path path = [Point(Man.N, int(Side.Red))]; wait Blow; send(new Man(), Blow()); }
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn types_do_not_contain_themselves() {
+        assert_marked(
+            "
+            type A = B[];
+            type B = map<int, A>; // E0206
+            struct Node { Children children; } // E0206
+            type Children = Node[];
+            struct Left { Right right; }
+            struct Right { map<int, Left> lefts; } // E0306
+            struct Fine { Holder holder; }
+            class Holder { var Fine fine; var A a; var Node node; }
+            ",
+        );
+    }
+
+    #[test]
+    fn void_is_only_a_result() {
+        assert_marked(
+            "
+            type Nothing = void; // E0305
+            struct S { void v; } // E0305
+            void f(void v) { // E0305
+                var void[] list; // E0305
+                var map<int, void> table; // E0305
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn arrays_nest_to_the_limit_whether_written_or_inferred() {
+        let written = |depth| format!("type T = int{};", "[]".repeat(depth));
+        let inferred = |depth| {
+            let steps: String = (0..depth).map(|n| format!("var a{} = [a{n}];", n + 1)).collect();
+            format!("void f(int a0) {{ {steps} }}")
+        };
+        for source in [written, inferred] {
+            assert_eq!(error_codes(&source(crate::limits::TYPE_DEPTH)), [""; 0]);
+            assert_eq!(error_codes(&source(crate::limits::TYPE_DEPTH + 1)), ["E0307"]);
+            assert_eq!(error_codes(&source(crate::limits::TYPE_DEPTH * 4)), ["E0307"]);
+        }
+    }
+
+    #[test]
+    fn aliases_expand_to_the_limit() {
+        // `T9` has 1,023 nodes.
+        let doubling =
+            |count| -> String { (0..count).map(|n| format!("type T{} = map<T{n}, T{n}>;", n + 1)).collect() };
+        assert_eq!(error_codes(&format!("type T0 = int; {} type U = T9[];", doubling(9))), [""; 0]);
+        assert_eq!(error_codes(&format!("type T0 = int; {} type U = T9[][];", doubling(9))), ["E0307"]);
+        assert_eq!(error_codes(&format!("type T0 = int; {}", doubling(100))), ["E0307"]);
+    }
+}
