@@ -3,8 +3,8 @@
 use super::Checker;
 use crate::program::{RecordKind, Type};
 
-/// How many names a message lists before it only counts the rest.
-const LISTED_NAMES: usize = 5;
+/// How many names a message lists at most.
+pub(super) const LISTED_NAMES: usize = 5;
 
 impl Checker<'_> {
     /// A type as a program would write it.
@@ -49,11 +49,11 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
     }
 }
 
-/// "a, b and c", from the first few of `total` items.
-pub(super) fn listed(items: impl Iterator<Item = String>, total: usize) -> String {
-    let mut items: Vec<String> = items.take(LISTED_NAMES).collect();
-    if total > items.len() {
-        items.push(format!("{} more", total - items.len()));
+/// "a, b and c", from the first few items.
+pub(super) fn listed(items: impl Iterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.take(LISTED_NAMES + 1).collect();
+    if let Some(excess) = items.get_mut(LISTED_NAMES) {
+        *excess = "more".to_owned();
     }
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }

@@ -1,10 +1,10 @@
 //! Which interfaces each class implements, and whether it has what they list.
 
-use super::describe::listed;
+use super::describe::{LISTED_NAMES, listed};
 use super::{Checker, agree};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::program::{
-    ClassId, Field, FunctionId, Implementation, InterfaceId, Local, LocalKind, Method, Signature, Type,
+    ClassId, Field, FunctionId, Implementation, InterfaceId, Local, LocalKind, Method, Name, Signature, Type,
 };
 use crate::resolve::{Declarations, Symbol};
 use crate::source::Span;
@@ -21,6 +21,27 @@ enum Match<T> {
     Missing,
     /// A mistake that was already reported hides the answer.
     Unknown,
+}
+
+/// Where one class falls short of one interface.
+#[derive(Default)]
+struct Faults {
+    differences: Vec<Diagnostic>,
+    missing: Vec<String>,
+}
+
+impl Faults {
+    /// The class's member, if it has the right one. The outer `None` says to stop: more is missing than an
+    /// error would list, and going on would cost every empty class the length of the interface.
+    fn note<T>(&mut self, found: Match<T>, kind: &str, name: &Name) -> Option<Option<T>> {
+        match found {
+            Match::Found(member) => return Some(Some(member)),
+            Match::Differs(mistake) => self.differences.push(mistake),
+            Match::Missing => self.missing.push(format!("{kind} `{}`", name.text)),
+            Match::Unknown => {}
+        }
+        (self.missing.len() <= LISTED_NAMES).then_some(None)
+    }
 }
 
 impl Checker<'_> {
@@ -63,36 +84,38 @@ impl Checker<'_> {
         for class in self.program.classes.iter().map(|(id, _)| id).collect::<Vec<_>>() {
             let listed = std::mem::take(&mut self.program.classes[class].implements);
             let checked =
-                listed.iter().map(|listed| self.implementation(class, listed.interface, listed.span)).collect();
+                listed.iter().filter_map(|listed| self.implementation(class, listed.interface, listed.span)).collect();
             self.program.classes[class].implements = checked;
         }
     }
 
-    fn implementation(&mut self, class: ClassId, id: InterfaceId, span: Span) -> Implementation {
-        let (owner, interface) = (Type::Class(class), &self.program.interfaces[id]);
-        let (mut mistakes, mut missing) = (Vec::new(), Vec::new());
-        let mut fields = Vec::new();
+    /// `None` if so much is missing that the check gave up.
+    fn implementation(&mut self, class: ClassId, id: InterfaceId, span: Span) -> Option<Implementation> {
+        let mut faults = Faults::default();
+        let implementation = self.match_all(class, id, span, &mut faults);
+        self.diagnostics.append(&mut faults.differences);
+        let (owner, interface) = (Type::Class(class), &self.program.interfaces[id].name);
+        if !faults.missing.is_empty() && !self.names.is_incomplete(&owner) {
+            let lacks = listed(faults.missing.into_iter());
+            let message = format!("`{}` implements `{}`, but lacks {lacks}", self.describe(&owner), interface.text);
+            self.report(MEMBER_MISSING.at(span, message).secondary(interface.span, "the interface"));
+        }
+        implementation
+    }
+
+    fn match_all(&self, class: ClassId, id: InterfaceId, span: Span, faults: &mut Faults) -> Option<Implementation> {
+        let interface = &self.program.interfaces[id];
+        let (mut fields, mut methods) = (Vec::new(), Vec::new());
         for field in &interface.fields {
-            let lack = || missing.push(format!("the public field `{}`", field.name.text));
-            fields.push(self.match_field(class, id, field).settle(&mut mistakes, lack));
+            fields.push(faults.note(self.match_field(class, id, field), "the public field", &field.name)?);
         }
-        let mut methods = Vec::new();
         for method in &interface.methods {
-            let lack = || missing.push(format!("the method `{}`", method.name.text));
-            methods.push(self.match_method(class, id, method).settle(&mut mistakes, lack));
+            methods.push(faults.note(self.match_method(class, id, method), "the method", &method.name)?);
         }
-        for message in interface.receives.iter().filter(|message| !self.may_receive(&owner, **message)) {
-            missing.push(format!("a `receive` or `wait` for `{}`", self.program.records[*message].name.text));
+        for message in interface.receives.iter().filter(|message| !self.may_receive(&Type::Class(class), **message)) {
+            faults.note(Match::<()>::Missing, "a `receive` or `wait` for", &self.program.records[*message].name)?;
         }
-        if !missing.is_empty() && !self.names.is_incomplete(&owner) {
-            let total = missing.len();
-            let lacks = listed(missing.into_iter(), total);
-            let message =
-                format!("`{}` implements `{}`, but lacks {lacks}", self.describe(&owner), interface.name.text);
-            mistakes.push(MEMBER_MISSING.at(span, message).secondary(interface.name.span, "the interface"));
-        }
-        self.diagnostics.append(&mut mistakes);
-        Implementation { interface: id, span, fields, methods }
+        Some(Implementation { interface: id, span, fields, methods })
     }
 
     fn match_field(&self, class: ClassId, interface: InterfaceId, wanted: &Field) -> Match<usize> {
@@ -143,18 +166,6 @@ impl Checker<'_> {
     }
 }
 
-impl<T> Match<T> {
-    fn settle(self, mistakes: &mut Vec<Diagnostic>, lack: impl FnOnce()) -> Option<T> {
-        match self {
-            Match::Found(member) => return Some(member),
-            Match::Differs(mistake) => mistakes.push(mistake),
-            Match::Missing => lack(),
-            Match::Unknown => {}
-        }
-        None
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use crate::check::testing::assert_marked;
@@ -176,6 +187,17 @@ mod tests {
                 bool hostile(inout int team) { return true; } // E0315: `bool hostile(int team)`
                 void execute() { wait Hit; }
             }
+            ",
+        );
+    }
+
+    #[test]
+    fn a_long_list_of_missing_members_is_cut_short() {
+        assert_marked(
+            "
+            interface Wide { int a(); int b(); int c(); int d(); int e(); int f(); int g(); }
+            class Empty implements Wide { } // E0314: the method `e` and more
+            int call(Wide wide) { return wide.g(); }
             ",
         );
     }

@@ -2,11 +2,14 @@
 
 use super::{Checker, array_of, error};
 use crate::diagnostics::Code;
-use crate::program::{Expr, InterfaceId, Type};
+use crate::program::{Expr, Type};
 use crate::source::Span;
 use crate::syntax::ast;
 
 const TYPE_NEEDED: Code = Code::new("E0303", "type cannot be inferred");
+
+/// How many of a class's interfaces are tried as the type of mixed references, so that time stays linear.
+const INTERFACES_TRIED: usize = 64;
 
 /// A checked expression that is not yet converted. `[null, c ? a : b]` can still become any array that
 /// those three fit in.
@@ -130,14 +133,13 @@ impl Checker<'_> {
     /// The type of `first` if all have it, else the first of its interfaces that all share, else `object`.
     fn common_reference(&self, first: &Type, types: &[&Type]) -> Type {
         let suits_all = |candidate: &Type| types.iter().all(|ty| !ty.is_reference() || self.widens(ty, candidate));
-        let interfaces: Vec<InterfaceId> = match first {
+        let listed = match first {
             _ if suits_all(first) => return first.clone(),
-            Type::Class(class) => {
-                self.program.classes[*class].implements.iter().map(|listed| listed.interface).collect()
-            }
-            _ => Vec::new(),
+            Type::Class(class) => &self.program.classes[*class].implements[..],
+            _ => &[],
         };
-        interfaces.into_iter().map(Type::Interface).find(suits_all).unwrap_or(Type::Object)
+        let mut interfaces = listed.iter().take(INTERFACES_TRIED).map(|listed| Type::Interface(listed.interface));
+        interfaces.find(suits_all).unwrap_or(Type::Object)
     }
 
     /// Gives an operand the type that it has where the context asks for none.

@@ -98,10 +98,9 @@ impl Checker<'_> {
 
     fn check_coverage(&mut self, id: EnumId, seen: &HashMap<Known, Span>, span: Span) {
         let enumeration = &self.program.enums[id];
-        let missing = enumeration.members.len() - seen.len();
-        if missing > 0 && self.context.is_complete {
+        if seen.len() < enumeration.members.len() && self.context.is_complete {
             let members = (0..).zip(&enumeration.members).filter(|(place, _)| !seen.contains_key(&Known::Int(*place)));
-            let members = listed(members.map(|(_, member)| format!("`{}`", member.text)), missing);
+            let members = listed(members.map(|(_, member)| format!("`{}`", member.text)));
             let message = format!("this `switch` on `{}` has no case for {members}", enumeration.name.text);
             self.report(NOT_COVERED.at(span, message).hint("add what is missing, or `default { }`"));
         }
