@@ -6,7 +6,7 @@ use la_arena::Arena;
 
 use super::table::declared_twice;
 use crate::diagnostics::{Code, Diagnostic};
-use crate::program::{ClassId, Local, LocalId, LocalKind};
+use crate::program::{ClassId, Local, LocalId, LocalKind, Type};
 
 const HIDES_LOCAL: Code = Code::new("E0203", "local hides another local");
 
@@ -59,9 +59,14 @@ impl Scope {
         }
     }
 
-    pub fn declare(&mut self, local: Local) -> (LocalId, Option<Diagnostic>) {
+    pub fn declare(&mut self, mut local: Local) -> (LocalId, Option<Diagnostic>) {
         let hidden = self.visible.get(&local.name.text).filter(|binding| binding.certain);
-        let mistake = hidden.map(|binding| clash(&local, &self.locals[binding.local]));
+        let hidden = hidden.map(|binding| &self.locals[binding.local]);
+        let mistake = hidden.map(|hidden| clash(&local, hidden));
+        // From here on, a use of the name may mean either.
+        if hidden.is_some_and(|hidden| hidden.ty != local.ty) {
+            local.ty = Type::Error;
+        }
         (self.bind(local, true), mistake)
     }
 
@@ -108,7 +113,8 @@ mod tests {
                     var string N = "n" + N, size = "s";
                     { var int inner; }
                     { var bool inner; }
-                    var int p; // E0203: parameter
+                    var string p; // E0203: parameter
+                    print(p * 2, len(p));
                     for i in 0..3 {
                         var int i; // E0203: local
                     }

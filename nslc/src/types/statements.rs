@@ -6,6 +6,7 @@ use crate::diagnostics::Code;
 use crate::program::{
     BinaryOp, Block, Builtin, Expr, ExprKind, Local, LocalId, LocalKind, RecordKind, Stmt, StmtKind, Type,
 };
+use crate::resolve::Symbol;
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -129,6 +130,13 @@ impl Checker<'_> {
     }
 
     fn call_statement(&mut self, syntax: &ast::Expr) -> StmtKind {
+        // `emit (Boom());` reads as a call, which it is only where there is such a function.
+        if let ast::ExprKind::Call(name, arguments) = &syntax.kind
+            && let ("emit", [event]) = (name.text.as_str(), &arguments[..])
+            && matches!(self.names.callee(name, &self.context.scope), None | Some(Symbol::Constant(_)))
+        {
+            return self.emit(event, None, syntax.span);
+        }
         let call = self.operand_or_void(syntax);
         let call = self.close(call);
         let only_computes = match &call.kind {
@@ -274,6 +282,18 @@ mod tests {
                     switch n { case 1 { break; } } // E0336: end by themselves
                 }
             }
+            ",
+        );
+    }
+
+    #[test]
+    fn emit_before_parentheses_is_a_call_only_if_there_is_such_a_function() {
+        assert_marked(
+            "
+            event Boom { }
+            void f() { emit (Boom()); }
+            void g() { emit (1); } // E0331
+            class C { void emit(int n) { emit(n); emit Boom(); } }
             ",
         );
     }
