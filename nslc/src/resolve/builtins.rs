@@ -1,6 +1,7 @@
 //! The names that every program starts with.
 
 use la_arena::Arena;
+use nsl_std::Float;
 
 use super::{Members, Names, Symbol};
 use crate::program::{Builtin, Field, Name, Origin, PlayerFunction, Record, RecordKind, Type};
@@ -15,8 +16,7 @@ const TYPES: [(&str, Type); 6] = [
     ("client", Type::Client),
 ];
 
-/// The nearest values, as raw Q32.32 bits.
-const NUMBERS: [(&str, i64); 3] = [("PI", 13_493_037_705), ("HALF_PI", 6_746_518_852), ("TWO_PI", 26_986_075_409)];
+const NUMBERS: [(&str, Float); 3] = [("PI", Float::PI), ("HALF_PI", Float::HALF_PI), ("TWO_PI", Float::TWO_PI)];
 
 const FUNCTIONS: &[(&str, Builtin)] = &[
     ("abs", Builtin::Abs),
@@ -97,7 +97,7 @@ impl Names<'_> {
     /// Enters everything but `FPS`, which depends on the program.
     pub(super) fn provide_builtins(&mut self, records: &mut Arena<Record>) {
         let types = TYPES.map(|(name, ty)| (name, Symbol::Type(ty)));
-        let numbers = NUMBERS.map(|(name, bits)| (name, Symbol::Number(bits)));
+        let numbers = NUMBERS.map(|(name, value)| (name, Symbol::Number(value.to_bits())));
         let functions = FUNCTIONS.iter().map(|&(name, function)| (name, Symbol::Builtin(function)));
         for (name, symbol) in functions.chain(types).chain(numbers).chain([("str", Symbol::ToString)]) {
             self.globals[Origin::BuiltIn as usize].provide(name, symbol);

@@ -1,5 +1,7 @@
 //! Statements.
 
+use nsl_std::Float;
+
 use super::operators::is_number;
 use super::{Checker, error, typed};
 use crate::diagnostics::Code;
@@ -14,9 +16,6 @@ const OUTSIDE_LOOP: Code = Code::new("E0336", "`break` or `continue` outside a l
 const BAD_RETURN: Code = Code::new("E0337", "`return` does not match the function");
 const MAP_LOOP: Code = Code::new("E0338", "loop over a map with one variable");
 const RESULT_UNUSED: Code = Code::new("W0303", "statement that does nothing");
-
-/// The raw Q32.32 bits of 1.0.
-const FLOAT_ONE: i64 = 1 << 32;
 
 impl Checker<'_> {
     pub(super) fn block(&mut self, syntax: &ast::Block) -> Block {
@@ -124,7 +123,7 @@ impl Checker<'_> {
             target if is_number(&target.ty) => target,
             target => self.wrong_type(target, "a number"),
         };
-        let one = if target.ty == Type::Float { ExprKind::Float(FLOAT_ONE) } else { ExprKind::Int(1) };
+        let one = if target.ty == Type::Float { ExprKind::Float(Float::ONE.to_bits()) } else { ExprKind::Int(1) };
         let one = typed(one, target.ty.clone(), span);
         assignment(target, Some(operator), one, span)
     }
