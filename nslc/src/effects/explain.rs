@@ -40,7 +40,6 @@ impl Explainer<'_> {
             }
             UnitKind::Birth(id) => format!("a field initialiser of `{}`", program.classes[id].name.text),
             UnitKind::RecordTail => "a record's default".to_owned(),
-            UnitKind::SwitchLabel => "a `case` label".to_owned(),
             UnitKind::Roots => "a top-level `new`".to_owned(),
         }
     }

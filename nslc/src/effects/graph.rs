@@ -35,7 +35,6 @@ pub(super) enum UnitKind {
     Constant(ConstantId),
     RecordInitialiser(RecordId, usize),
     TransientInitialiser(ClassId, usize),
-    SwitchLabel,
     /// The top-level `new` statements.
     Roots,
 }
@@ -61,7 +60,7 @@ pub(super) enum Link {
     Await,
     /// From a method of an interface to one implementation.
     Dispatch,
-    /// To a birth, a constructor, an initialiser or a label: code that answers for its own effects.
+    /// To a birth, a constructor or an initialiser: code that answers for its own effects.
     Evaluate,
     /// To a constant, which was computed earlier.
     Read,

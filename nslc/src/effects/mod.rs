@@ -10,6 +10,8 @@ mod infer;
 mod order;
 mod rules;
 mod scan;
+#[cfg(test)]
+mod tests;
 
 use la_arena::ArenaMap;
 

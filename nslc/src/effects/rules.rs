@@ -1,5 +1,7 @@
 //! Which effects are allowed where.
 
+use std::collections::BTreeSet;
+
 use super::explain::Explainer;
 use super::graph::{Action, Effect, Link, Site, Unit, UnitId, UnitKind};
 use super::infer::{Inferred, Property, interrupts, is_barred_from_constants};
@@ -16,8 +18,14 @@ const SERVER_ONLY: Code = Code::new("E0408", "method is server-only");
 
 pub(super) fn check(explain: Explainer<'_>, inferred: &Inferred, diagnostics: &mut Vec<Diagnostic>) {
     let rules = Rules { explain, inferred };
+    // One method may implement several interfaces, and is still one mistake.
+    let mut implementations = BTreeSet::new();
     for (id, unit) in explain.graph.units.iter() {
-        diagnostics.extend(unit.sites.iter().filter_map(|&site| rules.use_of_method(id, site)));
+        let sites = unit.sites.iter().filter(|site| match site.action {
+            Action::Use(Link::Dispatch, method) => implementations.insert(method),
+            _ => true,
+        });
+        diagnostics.extend(sites.filter_map(|&site| rules.use_of_method(id, site)));
         match unit.kind {
             UnitKind::Function(function) => {
                 if unit.class.is_some_and(|class| explain.program.classes[class].constructor == Some(function)) {
@@ -26,10 +34,9 @@ pub(super) fn check(explain: Explainer<'_>, inferred: &Inferred, diagnostics: &m
             }
             UnitKind::Birth(_) => diagnostics.extend(rules.birth(id, "a field initialiser")),
             UnitKind::Roots => diagnostics.extend(rules.roots(id)),
-            UnitKind::Constant(_)
-            | UnitKind::RecordInitialiser(..)
-            | UnitKind::TransientInitialiser(..)
-            | UnitKind::SwitchLabel => diagnostics.extend(rules.constant(id)),
+            UnitKind::Constant(_) | UnitKind::RecordInitialiser(..) | UnitKind::TransientInitialiser(..) => {
+                diagnostics.extend(rules.constant(id))
+            }
             UnitKind::Signature(..) | UnitKind::RecordTail => {}
         }
     }
@@ -112,7 +119,6 @@ impl Rules<'_> {
         let hint = match self.unit(unit).kind {
             UnitKind::RecordInitialiser(..) => "give the field its value where the record is built",
             UnitKind::TransientInitialiser(..) => "give the field its value in the constructor",
-            UnitKind::SwitchLabel => "compare with `if` instead",
             _ => "a constant is computed before frame 0; keep this value in a field of an object instead",
         };
         Some(self.refuse_site(CONSTANT_WITH_EFFECT, unit, site, property, &rule).hint(hint))

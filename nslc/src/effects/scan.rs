@@ -92,7 +92,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Makes a unit of its own for a constant expression that stands inside other code.
+    /// Makes a unit of its own for an initialiser that must be constant.
     fn separately(&mut self, user: UnitId, kind: UnitKind, value: &Expr) {
         let class = self.units[user].class;
         let unit = self.units.alloc(Unit { kind, class, sites: Vec::new() });
@@ -114,16 +114,6 @@ impl<'a> Scanner<'a> {
 
     fn node(&mut self, unit: UnitId, node: Node<'_>) {
         match node {
-            Node::Stmt(Stmt { kind: StmtKind::Switch { subject, cases, default }, .. }) => {
-                self.node(unit, Node::Expr(subject));
-                for label in cases.iter().flat_map(|(labels, _)| labels) {
-                    self.separately(unit, UnitKind::SwitchLabel, label);
-                }
-                for block in cases.iter().map(|(_, block)| block).chain(default) {
-                    block.statements.iter().for_each(|stmt| self.node(unit, Node::Stmt(stmt)));
-                }
-                return;
-            }
             Node::Stmt(stmt) => self.stmt(unit, stmt),
             Node::Expr(expr) => self.expr(unit, expr),
         }

@@ -1,5 +1,8 @@
 //! Follows control through each function: a result is returned on every path, and all code can be reached.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeSet;
 
 use crate::diagnostics::{Code, Diagnostic};

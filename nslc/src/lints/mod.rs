@@ -5,6 +5,8 @@
 mod locals;
 mod migration;
 mod spin;
+#[cfg(test)]
+mod tests;
 mod unused;
 
 use crate::diagnostics::Diagnostic;
