@@ -138,8 +138,8 @@ impl<'a> Walker<'a> {
             StmtKind::Yield(_) | StmtKind::Migrate { .. } | StmtKind::Wait { binding: Some(_), .. } => {
                 own.pauses = true
             }
-            // With an empty mailbox for good, this is a plain sleep.
-            StmtKind::Wait { timeout: Some(_), .. } if self.receives.is_empty() => {}
+            // The mailbox stays empty for good, so this is a plain sleep.
+            StmtKind::Wait { .. } if self.receives.is_empty() => {}
             StmtKind::Wait { types, .. } => {
                 own.waits = Waits { types: self.types(types), for_anything: types.is_empty(), first: Some(stmt.span) };
                 own.repeated_waits = own.waits;

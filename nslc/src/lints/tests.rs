@@ -168,7 +168,8 @@ fn loops_that_would_not() {
             void leaves() { loop { if frame() > 1 { wait Hit; return; } } }
             void signalled() { loop { wait Hit, Stop; receive Hit { } else { break; } } }
         }
-        class Deaf { void execute() { loop { wait timeout 5; } } }",
+        class Deaf { void execute() { loop { wait timeout 5; } } }
+        class Idle { void execute() { loop { wait; } } }",
     );
 }
 
