@@ -22,7 +22,7 @@ const BUILT_IN_EXCEPTIONS: &[&str] = &[
     "Unreachable",
 ];
 
-/// Declarations that nothing uses, each named like some local.
+/// Declarations that are empty, endless or dead, and that nothing runs. `@` is a name that some local has too.
 const DECOYS: &[&str] = &[
     "struct @ { }",
     "struct @ { int only; }",
@@ -39,6 +39,18 @@ const DECOYS: &[&str] = &[
     "const int @ = 1;",
     "param bool @ = true;",
     "void @(int unused, inout string untouched) { }",
+    "int @() { loop { yield; } }",
+    "int @() { throw BadArgument(); }",
+    "int @(int down) { return @(down) + 1; }",
+    "void @() { yield; @(); }",
+    "void @() { return; yield; }",
+    "void @() { while false { yield; } try { } catch { yield; } }",
+    "interface @ { public var int size; bool ask(inout int about); receives Ended; }\n\
+     bool asks@(@ nobody) { var asked = nobody.size; return nobody is @ and nobody.ask(inout asked); }",
+    "class @ { void execute() { loop { } } }",
+    "class @ { int leaves() { quit; } void execute() { print(leaves()); } }",
+    "class @ { public var @ twin, int size = 1, other; constructor() { throw NotReady(); } }",
+    "class @ { }\nbool makes@() { return new @() == null; }",
 ];
 
 impl Generator {
@@ -187,7 +199,7 @@ impl Generator {
     }
 
     pub(super) fn declare_decoys(&mut self) {
-        const DECOYS_IN_A_PROGRAM: usize = 4;
+        const DECOYS_IN_A_PROGRAM: usize = 5;
         let first = (self.seed % DECOYS.len() as u64) as usize * DECOYS_IN_A_PROGRAM;
         for decoy in DECOYS.iter().cycle().skip(first).take(DECOYS_IN_A_PROGRAM) {
             let name = self.names.decoy();

@@ -66,6 +66,7 @@ const BRANCHES: &[&str] = &[
     "if $bool $block else if $bool $block else if $bool $block else $block",
     "switch $int % 3 {\ncase 0, -1 $block\ncase 0x2 $block\ndefault $block\n}",
     "switch $string {\ncase \"a,b\" $block\ncase \"\", \"{}\" $block\n}",
+    "switch $int { default $block }",
     "$block",
     "try $block catch $block",
 ];
@@ -75,6 +76,7 @@ const LOOPS: &[&str] = &[
     "var int $counter; while true $guarded",
     "var int $counter; loop $guarded",
     "for $(bind int) in $small..$positive $body",
+    "for ($(bind int) in -1..$small) $body",
     "for var int $counter = $small; $counter < $positive; $counter += $positive $body",
     "for (var int $counter = 0; $counter < 2 and $bool; $counter++) $body",
     "var int $counter; for $(place int) = $int; $bool; $(place int)++ $guarded",
