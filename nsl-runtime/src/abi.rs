@@ -4,6 +4,7 @@
 
 /// The first version.
 pub mod v1 {
+    pub use std::cmp::Ordering;
     pub use std::mem::take;
 
     pub use nsl_std::{Array, Float, Map, Printer, Str, Value, Vec2, Vec3, compare, equal, int, math};
@@ -12,14 +13,15 @@ pub mod v1 {
     pub use crate::codec::{Data, Malformed, Reader, Writer};
     pub use crate::exec::{
         At, Boxed, Caught, Class, Column, Cx, Depth, Globals, Mail, Raised, Run, Show, Source, Table, Trap, alive,
-        call_native, client_name, create, emit, new_column, print, rand_float, rand_int, send, shuffle, text, watch,
+        call_native, client_name, create, create_blank, emit, first_key, new_column, print, rand_float, rand_int, send,
+        shuffle, take_first, text, watch,
     };
     pub use crate::id::Ref;
     pub use crate::object::Heed;
     pub use crate::program::{Definition, Program, Test};
     pub use crate::record::{
         BadArgument, ClientArrived, ClientDeparted, ClientJoined, ClientLeft, DivideByZero, Ended, IndexOutOfBounds,
-        MissingKey, MissingObject, NotReady, NullReference, Parcel, Record, Unreachable, all, member, total,
+        MissingKey, MissingObject, NotReady, NullReference, Parcel, Record, Unreachable, add_weight, all, member,
     };
     pub use crate::settings::{ParamType, Settings};
     pub use crate::{

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::codec::{Malformed, Reader};
-use crate::exec::{Column, Cx, Depth, Globals, Rules, Trap};
+use crate::exec::{Column, Cx, Globals, Rules, Trap};
 use crate::id::Ref;
 use crate::record::{BUILT_IN_MESSAGES, Parcel, ReadParcel};
 use crate::schema::{Field, Schema};
@@ -49,7 +49,7 @@ pub struct Test {
     pub line: u32,
     /// Makes the object that runs it.
     #[doc(hidden)]
-    pub create: fn(&mut Cx<'_>, Depth) -> Result<Ref, Trap>,
+    pub create: fn(&mut Cx<'_>) -> Result<Ref, Trap>,
 }
 
 impl Definition {

@@ -29,7 +29,9 @@ macro_rules! nsl_record_v1 {
             const FLAT: bool = $crate::abi::v1::all(&[$(<$ty as $crate::abi::v1::Value>::FLAT),*]);
 
             fn weight(&self, _cap: ::core::primitive::u64) -> ::core::primitive::u64 {
-                $crate::abi::v1::total(&[$($crate::abi::v1::Value::weight(&self.$field, _cap)),*])
+                let total = 0;
+                $(let total = $crate::abi::v1::add_weight(total, &self.$field, _cap);)*
+                total
             }
 
             fn show(&self, out: &mut $crate::abi::v1::Printer<'_>) {
@@ -102,10 +104,10 @@ pub const fn all(mut flags: &[bool]) -> bool {
     flags.is_empty()
 }
 
-/// The sum of the weights of a record's fields.
+/// Adds the weight of a record's field, which needs counting only as far as the cap.
 #[inline]
-pub fn total(weights: &[u64]) -> u64 {
-    weights.iter().fold(0, |sum, &weight| sum.saturating_add(weight))
+pub fn add_weight(total: u64, field: &impl Value, cap: u64) -> u64 {
+    total.saturating_add(field.weight(cap.saturating_sub(total)))
 }
 
 /// Reads one of the members of an enum.

@@ -40,7 +40,7 @@ impl World {
         options: Options,
     ) -> Result<(World, Ref), StartError> {
         let mut world = World::empty(program, settings, options)?;
-        let root = world.first_frame(|_, cx| (test.create)(cx, cx.full_depth()))?;
+        let root = world.first_frame(|_, cx| (test.create)(cx))?;
         Ok((world, root))
     }
 

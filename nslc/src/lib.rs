@@ -3,9 +3,11 @@
 pub mod check;
 pub mod diagnostics;
 pub mod effects;
+pub mod emit;
 pub mod flow;
 pub mod limits;
 pub mod lints;
+mod lower;
 pub mod program;
 mod resolve;
 pub mod source;

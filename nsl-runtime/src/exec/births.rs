@@ -60,6 +60,11 @@ pub fn create<'frame, C: Class>(
     Ok(id)
 }
 
+/// Makes an object whose class has no fields or constructor, such as that of a test.
+pub fn create_blank<C: Class>(cx: &mut Cx<'_>) -> Result<Ref, Trap> {
+    create::<C>(cx, |_, _, _| Ok(()))
+}
+
 impl<'frame> Cx<'frame> {
     /// Begins a birth, and gives its place in the lane.
     fn conceive(&mut self, class: u16) -> Result<usize, Trap> {

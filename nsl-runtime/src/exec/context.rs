@@ -214,7 +214,8 @@ impl Mail {
     /// The message, which [is](Mail::is) a `T`.
     #[inline]
     pub fn open<T: Record>(&mut self) -> T {
-        self.0.as_mut().expect("generated code tests the type first").take()
+        // Only a forged snapshot can end a `wait` without its message.
+        self.0.as_mut().map(Parcel::take).unwrap_or_default()
     }
 }
 

@@ -10,7 +10,7 @@ mod suspend;
 mod trap;
 
 pub(crate) use batch::Batch;
-pub use births::create;
+pub use births::{create, create_blank};
 pub use class::{Class, Globals, Table};
 pub use column::{Column, new_column};
 pub(crate) use column::{Part, SavedRows};
@@ -19,5 +19,5 @@ pub use context::{
 };
 pub(crate) use context::{Environment, Rules};
 pub(crate) use lane::Lane;
-pub use suspend::{Boxed, Run};
+pub use suspend::{Boxed, Run, first_key, take_first};
 pub use trap::{At, Caught, Raised, Source, Trap, call_native};

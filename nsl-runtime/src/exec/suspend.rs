@@ -3,6 +3,8 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
+use nsl_std::{Budget, Map, Value};
+
 use crate::codec::{Data, Malformed, Reader, Writer};
 
 /// How far a function that can suspend has got.
@@ -60,6 +62,18 @@ impl<Call: Data + Clone + Send + Sync + 'static> Data for Boxed<Call> {
     fn read(from: &mut Reader<'_>) -> Result<Self, Malformed> {
         from.nested(Call::read).map(Boxed::new)
     }
+}
+
+/// The next key for a loop that can suspend, which keeps the entries yet to come.
+pub fn first_key<K: Value, V: Value>(rest: &Map<K, V>) -> K {
+    rest.entry_after(None).map(|(key, _)| key.clone()).unwrap_or_default()
+}
+
+/// Removes the entry of [`first_key`] and gives its value. Like any other iteration, this costs no further steps.
+pub fn take_first<K: Value, V: Value>(rest: &mut Map<K, V>) -> V {
+    let (key, value) = rest.entry_after(None).map(|(key, value)| (key.clone(), value.clone())).unwrap_or_default();
+    rest.remove(&key, &mut Budget::new(u64::MAX, u32::MAX)).expect("the budget has no end");
+    value
 }
 
 /// Gives the enum of a function's resume points canonical bytes: the point's number, then what it holds.

@@ -17,8 +17,9 @@ use la_arena::ArenaMap;
 
 use self::explain::Explainer;
 use self::graph::{Link, UnitKind};
+pub use self::order::Precomputed;
 use crate::diagnostics::Diagnostic;
-use crate::program::{ConstantId, FunctionId, Program};
+use crate::program::{FunctionId, Program};
 
 /// What was inferred about a program.
 #[derive(Debug)]
@@ -27,7 +28,7 @@ pub struct Effects {
     call_groups: Vec<Vec<FunctionId>>,
     has_recursion: bool,
     longest_call_chain: usize,
-    constant_order: Vec<ConstantId>,
+    constant_order: Vec<Precomputed>,
 }
 
 #[derive(Debug)]
@@ -107,8 +108,8 @@ impl Effects {
         self.longest_call_chain
     }
 
-    /// Every constant, each after all that it needs, whatever order they were declared in.
-    pub fn constant_order(&self) -> &[ConstantId] {
+    /// Every constant and initialiser of a record, each after all that it needs, whatever order they were declared in.
+    pub fn constant_order(&self) -> &[Precomputed] {
         &self.constant_order
     }
 

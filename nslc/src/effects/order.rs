@@ -3,10 +3,42 @@
 use std::collections::BTreeSet;
 
 use super::graph::{Component, Graph, Link, UnitKind, places};
-use crate::program::{ConstantId, Program};
+use crate::program::{ConstantId, Expr, Name, Program, RecordId};
+
+/// A value that is computed once, before frame 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Precomputed {
+    Constant(ConstantId),
+    /// The initialiser of the field at this place in a record.
+    Initialiser(RecordId, usize),
+}
+
+impl Precomputed {
+    pub fn value(self, program: &Program) -> &Expr {
+        match self {
+            Precomputed::Constant(id) => &program.constants[id].value,
+            Precomputed::Initialiser(id, field) => {
+                program.records[id].fields[field].initialiser.as_ref().expect("the field has an initialiser")
+            }
+        }
+    }
+
+    /// The name of the class or record that it stands in, and its own.
+    pub fn names(self, program: &Program) -> (Option<&Name>, &Name) {
+        match self {
+            Precomputed::Constant(id) => {
+                let constant = &program.constants[id];
+                (constant.class.map(|class| &program.classes[class].name), &constant.name)
+            }
+            Precomputed::Initialiser(id, field) => {
+                (Some(&program.records[id].name), &program.records[id].fields[field].name)
+            }
+        }
+    }
+}
 
 /// Every constant, each after all that it needs. Of those that are ready, the first by name goes next.
-pub(super) fn constant_order(program: &Program, graph: &Graph, components: &[Component]) -> Vec<ConstantId> {
+pub(super) fn constant_order(program: &Program, graph: &Graph, components: &[Component]) -> Vec<Precomputed> {
     let place_of = places(components);
     let mut users = vec![Vec::new(); components.len()];
     let mut unmet = vec![0_usize; components.len()];
@@ -16,14 +48,14 @@ pub(super) fn constant_order(program: &Program, graph: &Graph, components: &[Com
             unmet[place_of[id]] += 1;
         }
     }
-    let name = |id: ConstantId| {
-        let constant = &program.constants[id];
-        let class = constant.class.map(|class| &program.classes[class].name);
-        (class.map(|class| (&class.text, class.origin)), &constant.name.text, constant.name.origin)
+    let name = |constant: Precomputed| {
+        let (owner, name) = constant.names(program);
+        (owner.map(|owner| (&owner.text, owner.origin)), &name.text, name.origin)
     };
     let constants = |place: usize| {
         components[place].units.iter().filter_map(|&unit| match graph.units[unit].kind {
-            UnitKind::Constant(constant) => Some(constant),
+            UnitKind::Constant(constant) => Some(Precomputed::Constant(constant)),
+            UnitKind::RecordInitialiser(record, field) => Some(Precomputed::Initialiser(record, field)),
             _ => None,
         })
     };

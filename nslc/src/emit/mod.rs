@@ -1,0 +1,130 @@
+//! Spells a lowered program as Rust.
+//!
+//! Everything is built from tokens, so no text of the program can become code. The result names only
+//! `nsl_runtime::abi::v1`.
+
+mod builtins;
+mod calls;
+mod classes;
+mod comments;
+mod definition;
+mod exprs;
+mod functions;
+mod globals;
+mod interfaces;
+mod names;
+mod natives;
+mod records;
+mod resume;
+mod stmts;
+mod types;
+
+use la_arena::ArenaMap;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use self::comments::{blank_line, restore_blank_lines};
+use self::names::Names;
+use crate::check::Checked;
+use crate::effects::Effects;
+use crate::lower::{Lowered, lower};
+use crate::program::{FunctionId, Name, Program};
+use crate::source::Sources;
+use crate::syntax::NativeFile;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options<'a> {
+    /// What the program calls itself.
+    pub name: &'a str,
+    /// Spells names in ASCII. rustc's lints on mixed scripts can only be turned off for a whole crate.
+    pub ascii_names: bool,
+}
+
+struct Emitter<'a> {
+    program: &'a Program,
+    effects: &'a Effects,
+    sources: &'a Sources,
+    natives: &'a [NativeFile],
+    lowered: &'a Lowered,
+    names: &'a Names,
+    /// For each function that can suspend, the fields that a caller fills to start it.
+    start_fields: ArenaMap<FunctionId, Vec<Ident>>,
+}
+
+/// The items of a Rust module that defines `PROGRAM`, for a program that has no errors.
+pub fn emit(checked: &Checked, options: &Options<'_>) -> String {
+    let Checked { program, effects, sources, natives, .. } = checked;
+    let lowered = &lower(program, effects, sources);
+    let names = &Names::of(program, effects, options.ascii_names);
+    let mut emitter = Emitter { program, effects, sources, natives, lowered, names, start_fields: ArenaMap::new() };
+    let routines = lowered.numbers.routines.ids.iter();
+    emitter.start_fields = routines.map(|&id| (id, emitter.function_code(id).start_field_names())).collect();
+
+    let file = syn::parse2(emitter.module(options.name, 0)).expect("the emitter writes valid Rust");
+    let mut text = restore_blank_lines(&prettyplease::unparse(&file));
+    text.extend(natives.iter().enumerate().map(|(place, file)| natives::module(place, file)));
+    text
+}
+
+impl Emitter<'_> {
+    fn module(&self, name: &str, fingerprint: u128) -> TokenStream {
+        let (declarations, globals, values) = (self.declarations(), self.globals(), self.values_for_natives());
+        let (definition, blank) = (self.definition(name, fingerprint), blank_line());
+        quote! {
+            pub use self::generated::definition::PROGRAM;
+
+            #blank
+            #[comment = " Names and unused code are the NSL author's, and nslc has warned of them where they stand."]
+            #[allow(nonstandard_style, unused, missing_docs, missing_debug_implementations, unreachable_pub)]
+            #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction, rustdoc::all)]
+            mod generated {
+                use ::nsl_runtime::abi::v1::{
+                    self as rt, Array, At as _, Client, Cx, Depth, Float, Map, Record as _, Ref, Run, Str, Vec2, Vec3,
+                };
+
+                #(#declarations)*
+                #globals
+                #values
+                #definition
+            }
+        }
+    }
+
+    /// In the order of the source, so that the two can be read side by side.
+    fn declarations(&self) -> Vec<TokenStream> {
+        let program = self.program;
+        let records = self.lowered.numbers.own_records.ids.iter();
+        let functions = program.functions.iter().filter(|(_, function)| function.class.is_none());
+        let mut all: Vec<(&Name, TokenStream)> = Vec::new();
+        all.extend(program.enums.iter().map(|(id, it)| (&it.name, self.enumeration(id))));
+        all.extend(records.map(|&id| (&program.records[id].name, self.record_struct(id))));
+        all.extend(program.interfaces.iter().map(|(id, it)| (&it.name, self.interface(id))));
+        all.extend(program.classes.iter().map(|(id, it)| (&it.name, self.class(id))));
+        all.extend(functions.map(|(id, it)| {
+            let (function, resume_points) = (self.function(id), self.resume_points(id));
+            (&it.name, quote!(#function #resume_points))
+        }));
+        all.sort_by_key(|(name, _)| name.span);
+        all.into_iter().map(|(_, tokens)| tokens).collect()
+    }
+
+    fn resume_points(&self, id: FunctionId) -> Option<TokenStream> {
+        self.function_code(id).resume_points()
+    }
+
+    fn values_for_natives(&self) -> Option<TokenStream> {
+        let enums = self.names.enums.values().map(|names| &names.name);
+        let records = self.lowered.numbers.own_records.ids.iter().map(|&id| &self.names.records[id].name);
+        let blank = blank_line();
+        (!self.natives.is_empty()).then(|| {
+            quote! {
+                #blank
+                /// The types that native files can name.
+                pub mod values {
+                    pub use ::nsl_runtime::{Array, Client, Float, Map, Ref, Str, Vec2, Vec3};
+                    pub use super::{#(#enums,)* #(#records,)*};
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,240 @@
+//! The Rust name of everything. A name stays as the author wrote it, unless Rust or the generated code needs it;
+//! then it gets a trailing underscore, or a number.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
+
+use la_arena::ArenaMap;
+use proc_macro2::{Ident, Span};
+use unicode_normalization::UnicodeNormalization;
+use unicode_security::GeneralSecurityProfile;
+
+use crate::effects::{Effects, Precomputed};
+use crate::lower::ir::{Code, PointKind, VarId};
+use crate::program::{ClassId, ClassKind, EnumId, FunctionId, InterfaceId, Name, Origin, Program, RecordId};
+
+const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do dyn else enum extern \
+    false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static \
+    struct super trait true try type typeof unsafe unsized use virtual where while yield";
+/// What generated code and its macros call without a path, among types and modules.
+const TYPES: &str = "rt definition values Globals Array Client Cx Depth Float Map Ref Run Str Vec2 Vec3 Clone Default Option \
+    Ord bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize core std";
+/// Likewise among functions and variables.
+const VALUES: &str = "PROGRAM HERE Some None Ok Err call cx depth globals previous resume newborn";
+/// What a class has besides the author's methods. The last two are methods of every Rust type.
+const METHODS: &str = "CLASS CLASSES new constructor default into try_into";
+
+/// One of Rust's namespaces.
+#[derive(Clone)]
+pub(super) struct Scope {
+    taken: HashSet<String>,
+    /// For a name that was wanted before, the number to try next.
+    next: HashMap<String, u32>,
+    reserved: &'static str,
+    ascii: bool,
+}
+
+impl Scope {
+    fn new(reserved: &'static str, ascii: bool) -> Scope {
+        Scope { taken: HashSet::new(), next: HashMap::new(), reserved, ascii }
+    }
+
+    fn claim(&mut self, wanted: &str) -> Ident {
+        self.claim_beside(wanted, &HashSet::new())
+    }
+
+    /// A name that is new here, and not one of `others`.
+    fn claim_beside(&mut self, wanted: &str, others: &HashSet<String>) -> Ident {
+        let base = spell(wanted, self.ascii);
+        let attempt = self.next.entry(base.clone()).or_insert(0);
+        loop {
+            *attempt += 1;
+            let name = match *attempt {
+                1 => base.clone(),
+                2 => format!("{base}_"),
+                later => format!("{base}_{}", later - 1),
+            };
+            let reserved = [KEYWORDS, self.reserved].iter().any(|words| words.split(' ').any(|word| word == name));
+            if !reserved && !others.contains(&name) && self.taken.insert(name.clone()) {
+                return Ident::new(&name, Span::call_site());
+            }
+        }
+    }
+
+    fn claim_all<'a>(&mut self, names: impl IntoIterator<Item = &'a Name>) -> Vec<Ident> {
+        names.into_iter().map(|name| self.claim(&name.text)).collect()
+    }
+}
+
+/// rustc compares names in normal form, and warns of unusual letters or may not know them yet.
+fn spell(name: &str, ascii: bool) -> String {
+    let mut spelled = String::new();
+    for letter in name.nfc() {
+        let usual = letter.is_alphanumeric() && letter.identifier_allowed() && unicode_ident::is_xid_start(letter);
+        if letter.is_ascii_alphanumeric() || letter == '_' || usual && !ascii {
+            spelled.push(letter);
+        } else {
+            write!(spelled, "u{:x}", u32::from(letter)).expect("a string takes any text");
+        }
+    }
+    spelled
+}
+
+/// A declaration and the names of its fields or members.
+pub(super) struct Parts {
+    pub name: Ident,
+    pub parts: Vec<Ident>,
+}
+
+pub(super) struct ClassNames {
+    pub name: Ident,
+    pub fields: Vec<Ident>,
+    /// The field that holds the suspended `execute`.
+    pub resume_at: Ident,
+    pub view: Ident,
+    pub reference: Ident,
+    /// Its field among the globals.
+    pub table: Ident,
+}
+
+pub(super) struct InterfaceNames {
+    pub name: Ident,
+    pub reference: Ident,
+    pub fields: Vec<Ident>,
+    pub methods: Vec<Ident>,
+}
+
+pub(super) struct Names {
+    pub enums: ArenaMap<EnumId, Parts>,
+    pub records: ArenaMap<RecordId, Parts>,
+    pub classes: ArenaMap<ClassId, ClassNames>,
+    pub interfaces: ArenaMap<InterfaceId, InterfaceNames>,
+    pub functions: ArenaMap<FunctionId, Ident>,
+    /// The enum of resume points, for each function that can suspend.
+    pub calls: ArenaMap<FunctionId, Ident>,
+    pub constants: HashMap<Precomputed, Ident>,
+    free_functions: Scope,
+}
+
+impl Names {
+    pub fn of(program: &Program, effects: &Effects, ascii: bool) -> Names {
+        let scope = |reserved| Scope::new(reserved, ascii);
+        let (mut types, mut globals) = (scope(TYPES), scope("default"));
+        let mut parts = |name: &Name, parts: Vec<&Name>| Parts {
+            // The built-in records are the runtime's.
+            name: if name.origin == Origin::BuiltIn { scope("").claim(&name.text) } else { types.claim(&name.text) },
+            parts: scope("").claim_all(parts),
+        };
+        let enums = program.enums.iter().map(|(id, it)| (id, parts(&it.name, it.members.iter().collect()))).collect();
+        let records = (program.records.iter())
+            .map(|(id, it)| (id, parts(&it.name, it.fields.iter().map(|field| &field.name).collect())))
+            .collect();
+        let class_name = |id: ClassId| match &program.classes[id] {
+            test if test.kind == ClassKind::Test => "Test",
+            class => &class.name.text,
+        };
+        let classes: Vec<_> = program.classes.iter().map(|(id, _)| (id, types.claim(class_name(id)))).collect();
+        let interfaces: Vec<_> = program.interfaces.iter().map(|(id, it)| (id, types.claim(&it.name.text))).collect();
+
+        // Only now that the author's names are taken come those that are made from them.
+        let constants = effects.constant_order().iter().map(|&constant| match constant.names(program) {
+            (None, name) => (constant, globals.claim(&name.text)),
+            (Some(owner), name) => (constant, globals.claim(&format!("{}_{}", owner.text, name.text))),
+        });
+        let constants = constants.collect();
+        let classes = classes.into_iter().map(|(id, name)| {
+            let mut own = scope("");
+            let fields = own.claim_all(program.classes[id].fields.iter().map(|field| &field.name));
+            let (view, reference) = (types.claim(&format!("{name}View")), types.claim(&format!("{name}Ref")));
+            let (resume_at, table) = (own.claim("resume_at"), globals.claim(&name.to_string()));
+            (id, ClassNames { name, fields, resume_at, view, reference, table })
+        });
+        let classes: ArenaMap<_, _> = classes.collect();
+        let interfaces = interfaces.into_iter().map(|(id, name)| {
+            let (interface, mut own) = (&program.interfaces[id], scope(METHODS));
+            let methods = own.claim_all(interface.methods.iter().map(|method| &method.name));
+            let fields = own.claim_all(interface.fields.iter().map(|field| &field.name));
+            (id, InterfaceNames { reference: types.claim(&format!("{name}Ref")), name, fields, methods })
+        });
+        let interfaces = interfaces.collect();
+
+        let (mut free_functions, mut methods) = (scope(VALUES), HashMap::new());
+        let (mut functions, mut calls) = (ArenaMap::new(), ArenaMap::new());
+        for (id, function) in program.functions.iter() {
+            let (owner, name) = (function.class.map(|class| &classes[class].name), &function.name.text);
+            let scope = function.class.map_or(&mut free_functions, |id| methods.entry(id).or_insert(scope(METHODS)));
+            functions.insert(id, scope.claim(name));
+            if effects.suspends(id) {
+                calls.insert(id, types.claim(&owner.map_or(format!("{name}_call"), |class| format!("{class}_{name}"))));
+            }
+        }
+        Names { enums, records, classes, interfaces, functions, calls, constants, free_functions }
+    }
+
+    pub fn locals(&self, code: &Code) -> LocalNames {
+        let (mut scope, functions) = (Scope::new(VALUES, self.free_functions.ascii), &self.free_functions.taken);
+        let (mut vars, mut shared) = (ArenaMap::new(), HashMap::new());
+        // Locals of one name have separate scopes, as in Rust, unless they are hoisted out of them.
+        let mut hoisted = HashSet::new();
+        for (id, var) in code.vars.iter().filter(|(_, var)| !var.is_temporary) {
+            let name = if var.hoisted && !hoisted.insert(&var.name) {
+                scope.claim_beside(&var.name, functions)
+            } else {
+                shared.entry(&var.name).or_insert_with(|| scope.claim_beside(&var.name, functions)).clone()
+            };
+            vars.insert(id, name);
+        }
+        let mut claim = |name: &str| scope.claim_beside(name, functions);
+        for (id, var) in code.vars.iter().filter(|(_, var)| var.is_temporary) {
+            vars.insert(id, claim(&var.name));
+        }
+        let callees = code.points.iter().map(|point| matches!(point.kind, PointKind::Call(_)).then(|| claim("callee")));
+        let callees = callees.collect();
+        let saved = code.points.iter().map(|point| point.locals.len() + point.operands.len() + 1).max();
+        let saved = (0..saved.unwrap_or(0)).map(|place| claim(&format!("saved{place}"))).collect();
+
+        let mut variants = Scope::new("Start", true);
+        let points = code.points.iter().map(|point| {
+            let word = match point.kind {
+                PointKind::Yield => "Yield",
+                PointKind::Wait => "Wait",
+                PointKind::Call(_) => "Call",
+            };
+            variants.claim(&format!("{word}{}", point.line))
+        });
+        LocalNames { vars, callees, saved, points: points.collect() }
+    }
+}
+
+/// The names within one function.
+pub(super) struct LocalNames {
+    pub vars: ArenaMap<VarId, Ident>,
+    /// For each resume point: its variant, which is named after its line.
+    pub points: Vec<Ident>,
+    /// For each resume point that is a call: the variable for the suspended callee.
+    pub callees: Vec<Option<Ident>>,
+    /// Enough spare names to take any variant apart.
+    pub saved: Vec<Ident>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn claimed(names: &[&str], ascii: bool) -> Vec<String> {
+        let mut scope = Scope::new(VALUES, ascii);
+        names.iter().map(|name| scope.claim(name).to_string()).collect()
+    }
+
+    #[test]
+    fn names_stay_unless_they_are_needed() {
+        let wanted = ["fooBar", "self_", "self__", "cx_", "__", "i", "i_", "i_2"];
+        assert_eq!(claimed(&["fooBar", "self", "self_", "cx", "_", "i", "i", "i"], false), wanted);
+    }
+
+    #[test]
+    fn names_that_rustc_would_take_for_one_are_kept_apart() {
+        assert_eq!(claimed(&["\u{e9}", "e\u{301}", "色", "ǅ"], false), ["é", "é_", "色", "u1c5"]);
+        assert_eq!(claimed(&["größe"], true), ["gruf6udfe"]);
+    }
+}

@@ -1,0 +1,56 @@
+//! Enums and records.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Emitter;
+use super::comments::{blank_line, docs};
+use super::types::number;
+use crate::program::{EnumId, RecordId, RecordKind};
+
+impl Emitter<'_> {
+    pub fn enumeration(&self, id: EnumId) -> TokenStream {
+        let (declared, names) = (&self.program.enums[id], &self.names.enums[id]);
+        let (heading, name, members) = (self.heading(&declared.name), &names.name, &names.parts);
+        let (docs, texts) = (declared.members.iter().map(docs), declared.members.iter().map(|member| &member.text));
+        let defaults = (0..members.len()).map(|place| (place == 0).then(|| quote!(#[default])));
+        quote! {
+            #heading
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+            pub enum #name { #(#docs #defaults #members),* }
+            rt::enumeration!(#name #(, #members = #texts)*);
+        }
+    }
+
+    pub fn record_struct(&self, id: RecordId) -> TokenStream {
+        let (record, names) = (&self.program.records[id], &self.names.records[id]);
+        let (heading, name, text) = (self.heading(&record.name), &names.name, &record.name.text);
+        let (fields, docs) = (&names.parts, record.fields.iter().map(|field| docs(&field.name)));
+        let types: Vec<_> = record.fields.iter().map(|field| self.ty(&field.ty)).collect();
+        // An input's `sender` is not printed.
+        let (printed, hidden) = fields.split_at(fields.len() - usize::from(record.kind == RecordKind::Input));
+        let (number, initial) = (number(self.lowered.numbers.record(id)), self.initial(id));
+        quote! {
+            #heading
+            #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+            pub struct #name { #(#docs pub #fields: #types),* }
+            rt::record!(#name, #number, #text #(, #printed: #types)* #(; #hidden)*);
+            #initial
+        }
+    }
+
+    fn initial(&self, id: RecordId) -> Option<TokenStream> {
+        let code = self.code(&self.lowered.roots);
+        let (names, values) = (&self.names.records[id], code.all_typed(self.lowered.initial_records.get(id)?));
+        let (blank, name, fields) = (blank_line(), &names.name, &names.parts);
+        Some(quote! {
+            #blank
+            impl #name {
+                /// Its default in NSL, where fields have their initialisers.
+                fn initial(globals: &Globals) -> Self {
+                    Self { #(#fields: #values),* }
+                }
+            }
+        })
+    }
+}

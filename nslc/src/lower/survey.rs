@@ -1,0 +1,92 @@
+//! Looks ahead at what a piece of source code may do.
+
+use super::builder::Context;
+use super::ir::is_plain;
+use crate::program::{BinaryOp, Block, Builtin, Conversion, Expr, ExprKind, Node, Root, Stmt, StmtKind, Type};
+
+/// What evaluating an expression may do to the operands evaluated before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Disturbance {
+    None,
+    /// It may change a variable, so they have to be copied first.
+    Changes,
+    /// It may suspend, so they have to be saved as well.
+    Suspends,
+}
+
+impl Context<'_> {
+    pub fn disturbance(&self, node: Node<'_>) -> Disturbance {
+        let mut most = Disturbance::None;
+        node.walk(&mut |node| {
+            most = most.max(match node {
+                Node::Stmt(Stmt { kind: StmtKind::Yield(_) | StmtKind::Wait { .. }, .. }) => Disturbance::Suspends,
+                Node::Stmt(_) => Disturbance::None,
+                Node::Expr(expr) => match expr.kind {
+                    ExprKind::Call(callee, _) if self.effects.suspends(callee) => Disturbance::Suspends,
+                    ExprKind::Call(callee, _) if !self.effects.is_read_only(callee) => Disturbance::Changes,
+                    ExprKind::Change { .. } | ExprKind::Inout(_) => Disturbance::Changes,
+                    _ => Disturbance::None,
+                },
+            });
+        });
+        most
+    }
+
+    /// For each expression, the most that any after it may do. `last` stands for what follows them all.
+    pub fn disturbances_after(&self, exprs: &[&Expr], last: Disturbance) -> Vec<Disturbance> {
+        let mut after = vec![last; exprs.len()];
+        for place in (1..exprs.len()).rev() {
+            after[place - 1] = after[place].max(self.disturbance(Node::Expr(exprs[place])));
+        }
+        after
+    }
+
+    pub fn suspends<'a>(&self, stmts: impl IntoIterator<Item = &'a Stmt>) -> bool {
+        stmts.into_iter().any(|stmt| self.disturbance(Node::Stmt(stmt)) == Disturbance::Suspends)
+    }
+
+    pub fn may_change(&self, block: &Block, root: Root) -> bool {
+        let mut changes = false;
+        block.walk(&mut |node| {
+            changes |= match node {
+                Node::Stmt(Stmt { kind: StmtKind::Assign { target, .. }, .. }) => target.place_root() == Some(root),
+                Node::Stmt(_) => false,
+                Node::Expr(expr) => match &expr.kind {
+                    ExprKind::Change { place, .. } | ExprKind::Inout(place) => place.place_root() == Some(root),
+                    ExprKind::Call(callee, _) => {
+                        matches!(root, Root::OwnField(_)) && !self.effects.is_read_only(*callee)
+                    }
+                    _ => false,
+                },
+            };
+        });
+        changes
+    }
+}
+
+/// Whether an expression has no effect and cannot fail, so that nobody can tell when it is evaluated.
+pub(super) fn is_inert(expr: &Expr) -> bool {
+    let mut inert = true;
+    Node::Expr(expr).walk(&mut |node| {
+        let Node::Expr(expr) = node else { return };
+        inert &= match &expr.kind {
+            ExprKind::Binary(operator, left, _) => {
+                is_plain(&left.ty) && !matches!(operator, BinaryOp::Divide | BinaryOp::Remainder)
+            }
+            ExprKind::Convert(conversion, _) => *conversion != Conversion::ToString,
+            ExprKind::Builtin(Builtin::Len, operands) => operands[0].ty != Type::String,
+            ExprKind::Index(..)
+            | ExprKind::ReadField(..)
+            | ExprKind::Array(_)
+            | ExprKind::Call(..)
+            | ExprKind::CallThrough { .. }
+            | ExprKind::Await { .. }
+            | ExprKind::New(..)
+            | ExprKind::Inout(_)
+            | ExprKind::Builtin(..)
+            | ExprKind::Change { .. } => false,
+            _ => true,
+        };
+    });
+    inert
+}
