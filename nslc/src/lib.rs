@@ -4,6 +4,7 @@ pub mod check;
 pub mod diagnostics;
 pub mod effects;
 pub mod emit;
+pub mod fingerprint;
 pub mod flow;
 pub mod limits;
 pub mod lints;

@@ -12,6 +12,11 @@
 //! assert!(diagnostic.is_error());
 //! ```
 
+mod json;
+mod render;
+
+pub use render::Colour;
+
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,7 +8,7 @@ use super::ast::{File, ItemKind, Name, Text};
 use super::codes::{UNKNOWN_MODULE, UNREADABLE_FILE};
 use super::decode::{Undecodable, decode};
 use super::parse::{parse, too_large};
-use super::{Loaded, NativeFile, ParsedFile};
+use super::{Loaded, NativeFile, ParsedFile, emit_calls};
 use crate::limits::FILE_BYTES;
 use crate::program::Origin;
 use crate::source::{Loader, SourceFile, without_dots};
@@ -61,6 +61,7 @@ pub(super) fn load_with_modules(
         reader.loaded.files[next].tree = tree;
         next += 1;
     }
+    emit_calls::settle(&mut reader.loaded.files);
     crate::diagnostics::sort(&mut reader.loaded.diagnostics);
     Ok(reader.loaded)
 }

@@ -8,6 +8,7 @@ mod braces;
 mod build;
 mod codes;
 mod decode;
+mod emit_calls;
 mod explain;
 mod grammar;
 mod load;

@@ -6,7 +6,7 @@ use super::recovery::Piece;
 use crate::syntax::ast::*;
 use crate::syntax::codes::{FOREIGN, INCOMPLETE, MISPLACED};
 use crate::syntax::explain::foreign_word;
-use crate::syntax::grammar::{Children, Node, Rule};
+use crate::syntax::grammar::{self, Children, Node, Rule};
 
 impl Builder<'_, '_> {
     pub(super) fn file(&mut self, node: Node) -> File {
@@ -96,6 +96,9 @@ impl Builder<'_, '_> {
         let first_word = node.as_str().split([' ', '\n']).next().unwrap_or_default();
         let diagnostic = match foreign_word(first_word) {
             Some(hint) => FOREIGN.at(self.span(node), format!("NSL has no `{first_word}`")).hint(hint),
+            None if grammar::matches(Rule::record_kind, first_word) => INCOMPLETE
+                .at(self.span(node), format!("this {first_word} has no list of fields"))
+                .hint("write the fields in braces, or `{ }` if there are none"),
             None => MISPLACED
                 .at(self.span(node), "there are no global variables")
                 .hint("make it a `const`, or a `param` that the host may set, or a field of a class"),
