@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::diagnostics::{self, Diagnostic};
 use crate::effects::{self, Effects};
+use crate::fingerprint::fingerprint;
 use crate::program::Program;
 use crate::source::{Loader, Sources};
 use crate::syntax::{self, Loaded, NativeFile, UnreadableMain};
@@ -19,6 +20,8 @@ pub struct Checked {
     pub effects: Effects,
     /// The Rust files that [`Body::Native`](crate::program::Body::Native) counts.
     pub natives: Vec<NativeFile>,
+    /// Tells this program from others, in snapshots and between machines.
+    pub fingerprint: u128,
 }
 
 impl Checked {
@@ -28,9 +31,13 @@ impl Checked {
 }
 
 /// Reads and checks the program whose main file is at `main`.
+///
+/// The deepest expressions that [`crate::limits`] allows need up to 4 MiB of stack in a debug build.
 pub fn check(main: &Path, loader: &dyn Loader) -> Result<Checked, UnreadableMain> {
     // Every file has a tree, with placeholders where its text was broken.
-    let Loaded { sources, files, natives, mut diagnostics } = syntax::load(main, loader)?;
+    let loaded = syntax::load(main, loader)?;
+    let fingerprint = fingerprint(&loaded);
+    let Loaded { sources, files, natives, mut diagnostics } = loaded;
 
     // Every name has a meaning, every expression a type, and every conversion is explicit.
     let program = types::check(&files, &mut diagnostics);
@@ -49,7 +56,7 @@ pub fn check(main: &Path, loader: &dyn Loader) -> Result<Checked, UnreadableMain
         unavailable::check(&program, &mut diagnostics);
     }
     diagnostics::sort(&mut diagnostics);
-    Ok(Checked { sources, diagnostics, program, effects, natives })
+    Ok(Checked { sources, diagnostics, program, effects, natives, fingerprint })
 }
 
 fn has_errors(diagnostics: &[Diagnostic]) -> bool {
