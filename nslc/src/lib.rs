@@ -2,6 +2,8 @@
 
 pub mod check;
 pub mod diagnostics;
+#[cfg(feature = "cli")]
+pub mod driver;
 pub mod effects;
 pub mod emit;
 pub mod fingerprint;
@@ -9,6 +11,7 @@ pub mod flow;
 pub mod limits;
 pub mod lints;
 mod lower;
+pub mod package;
 pub mod program;
 mod resolve;
 pub mod source;

@@ -1,0 +1,201 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::builder::NonEmptyStringValueParser;
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser};
+use semver::Version;
+
+use crate::package::CrateName;
+
+const SOURCE_HELP: &str = "The program's main file";
+const RELEASE_HELP: &str = "Optimise fully, which takes longer to compile";
+
+/// Compiles NSL, a language for online game logic, to Rust, and runs it.
+#[derive(Parser)]
+#[command(name = "nslc", version)]
+#[command(after_help = "Builds share a cache, in NSL_CACHE_DIR if that is set. Only the first compiles the runtime.")]
+pub enum Command {
+    /// Report a program's errors and warnings, without building it
+    Check(Check),
+    /// Write a program as a Rust crate, compile it, and print the path of its executable
+    Build(Build),
+    #[command(flatten)]
+    World(WorldCommand),
+    /// Unpack the runtime's sources, and print the cargo settings that build a world's crate with them
+    #[command(display_order = 100)]
+    #[command(
+        after_help = "At the root of a cargo workspace:\n  mkdir -p .cargo\n  nslc runtime vendor/nsl >> .cargo/config.toml"
+    )]
+    Runtime {
+        /// Where the sources go
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[arg(value_name = "FILE.nsl", help = SOURCE_HELP)]
+    pub source: PathBuf,
+    /// How to show diagnostics
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    /// With source excerpts, on standard error
+    Text,
+    /// One object a line, on standard output
+    Json,
+}
+
+#[derive(Args)]
+pub struct Build {
+    #[arg(value_name = "FILE.nsl", help = SOURCE_HELP)]
+    pub source: PathBuf,
+    /// Where the crate goes [default: target/nsl/NAME, beside the program]
+    #[arg(short, long, value_name = "DIR")]
+    pub output: Option<PathBuf>,
+    #[arg(long, help = RELEASE_HELP)]
+    pub release: bool,
+    /// Only write the crate, and print its folder
+    #[arg(long)]
+    pub emit_only: bool,
+    /// The crate's name [default: made from the file's name]
+    #[arg(long, value_name = "CRATE")]
+    pub name: Option<CrateName>,
+    /// The crate's version
+    #[arg(long, value_name = "VERSION", default_value = "0.1.0")]
+    pub crate_version: Version,
+    /// The crate's description
+    #[arg(long, value_name = "TEXT")]
+    pub description: Option<String>,
+    /// The crate's licence, such as "MIT OR Apache-2.0"
+    #[arg(long, value_name = "SPDX", value_parser = NonEmptyStringValueParser::new())]
+    pub license: Option<String>,
+}
+
+/// A command of the world executable, with FILE and `--release` added.
+///
+/// The definitions are the executable's own, so help and mistakes show before anything is built.
+pub struct WorldCommand {
+    pub source: PathBuf,
+    pub release: bool,
+    /// The executable's command line, from the command's name on.
+    pub arguments: Vec<OsString>,
+}
+
+/// After `check` and `build`.
+const FIRST_IN_HELP: usize = 2;
+const SOURCE: &str = "nslc-source";
+const RELEASE: &str = "nslc-release";
+
+impl Subcommand for WorldCommand {
+    fn augment_subcommands(nslc: clap::Command) -> clap::Command {
+        let source = Arg::new(SOURCE).value_name("FILE.nsl").value_parser(value_parser!(PathBuf)).help(SOURCE_HELP);
+        let release = Arg::new(RELEASE).long("release").action(ArgAction::SetTrue).help(RELEASE_HELP);
+        nslc.subcommands(nsl_host::command().get_subcommands().zip(FIRST_IN_HELP..).map(|(command, place)| {
+            let mut last_index = 1;
+            let after_source = |argument: Arg| {
+                if !argument.is_positional() {
+                    return argument;
+                }
+                last_index += 1;
+                argument.index(last_index)
+            };
+            let command = command.clone().display_order(place).mut_args(after_source);
+            command.arg(source.clone().index(1).required(true)).arg(release.clone())
+        }))
+    }
+
+    fn augment_subcommands_for_update(nslc: clap::Command) -> clap::Command {
+        WorldCommand::augment_subcommands(nslc)
+    }
+
+    fn has_subcommand(name: &str) -> bool {
+        nsl_host::command().find_subcommand(name).is_some()
+    }
+}
+
+impl FromArgMatches for WorldCommand {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<WorldCommand, clap::Error> {
+        let missing = || clap::Error::new(ErrorKind::MissingSubcommand);
+        let (name, matches) = matches.subcommand().ok_or_else(missing)?;
+        let host = nsl_host::command();
+        Ok(WorldCommand {
+            source: matches.get_one::<PathBuf>(SOURCE).ok_or_else(missing)?.clone(),
+            release: matches.get_flag(RELEASE),
+            arguments: spell(host.find_subcommand(name).ok_or_else(missing)?, matches),
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = WorldCommand::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+/// The command line that gives `command` what the user gave it in `matches`.
+fn spell(command: &clap::Command, matches: &ArgMatches) -> Vec<OsString> {
+    let (mut options, mut positionals) = (vec![command.get_name().into()], vec!["--".into()]);
+    for argument in command.get_arguments() {
+        let id = argument.get_id().as_str();
+        if matches.value_source(id) != Some(ValueSource::CommandLine) {
+            continue;
+        }
+        for value in matches.get_raw(id).into_iter().flatten() {
+            match argument.get_long() {
+                None => positionals.push(value.to_owned()),
+                Some(long) if !argument.get_action().takes_values() => options.push(format!("--{long}").into()),
+                Some(long) => options.push([format!("--{long}=").as_ref(), value].into_iter().collect()),
+            }
+        }
+    }
+    [options, positionals].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    fn world_command(line: &str) -> (String, bool, String) {
+        let Ok(Command::World(world)) = Command::try_parse_from(line.split(' ')) else { panic!("not for a world") };
+        (world.source.display().to_string(), world.release, world.arguments.join(" ".as_ref()).display().to_string())
+    }
+
+    #[test]
+    fn the_definitions_agree_with_each_other() {
+        Command::command().debug_assert();
+    }
+
+    #[test]
+    fn every_option_of_a_world_can_be_passed_on() {
+        for command in nsl_host::command().get_subcommands() {
+            assert!(command.get_arguments().all(|argument| argument.is_positional() || argument.get_long().is_some()));
+        }
+    }
+
+    #[test]
+    fn the_file_and_release_may_stand_anywhere() {
+        let wanted = ("a.nsl".to_owned(), true, "run --set=A=1 --set=B=-2 --".to_owned());
+        assert_eq!(world_command("nslc run a.nsl --release --set A=1 --set B=-2"), wanted);
+        assert_eq!(world_command("nslc run --release --set A=1 a.nsl --set=B=-2"), wanted);
+        assert_eq!(world_command("nslc run a.nsl --set A=1 --set B=-2 --release"), wanted);
+    }
+
+    #[test]
+    fn flags_and_further_files_are_passed_on() {
+        assert_eq!(world_command("nslc verify --hash a.nsl").2, "verify --hash --");
+        assert_eq!(
+            world_command("nslc replay a.nsl -- --release"),
+            ("a.nsl".into(), false, "replay -- --release".into())
+        );
+    }
+}

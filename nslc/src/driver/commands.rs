@@ -1,0 +1,114 @@
+//! What each command does.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::{fs, io};
+
+use super::arguments::{Build, Check, Format, WorldCommand};
+use super::error::{Error, Result};
+use super::executable::{self, Mode};
+use super::folder::{File, Folder};
+use super::{runtime, terminal};
+use crate::check::Checked;
+use crate::diagnostics::Colour;
+use crate::emit;
+use crate::package::{self, Compilation, CrateName, DiskLoader, Package, RustModule};
+
+pub fn check(check: &Check) -> Result<ExitCode> {
+    compile(&check.source, check.format, |_| ())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn build(build: Build) -> Result<ExitCode> {
+    let path = build.output.unwrap_or_else(|| default_folder(&build.source, build.name.as_ref()));
+    let name = build.name.unwrap_or_else(|| name_of(&build.source));
+    let module = translate(&build.source)?;
+    let package =
+        Package { name, version: build.crate_version, description: build.description, license: build.license };
+    let texts = package.files(&module);
+    let files: Vec<File> = texts.iter().map(|(path, text)| File::text(path, text)).collect();
+
+    let path = std::path::absolute(&path).map_err(Error::cannot("use the folder", &path))?;
+    let folder = Folder::open(&path)?;
+    if build.emit_only {
+        folder.plan("", &files)?.carry_out()?;
+        terminal::note("to build the crate with plain cargo, see `nslc runtime --help` or the crate's README.md");
+        terminal::print_path(&path)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    // A refusal should not have to wait for the build, but files may change meanwhile, so plan twice.
+    drop(folder.plan("", &files)?);
+    let mode = Mode::new(build.release);
+    let built = executable::obtain(&module, &package.name, mode)?;
+    let contents = &fs::read(&built).map_err(Error::cannot("read", &built))?;
+    let (part, file_name) = (format!("bin/{}", mode.name()), format!("{}{EXE_SUFFIX}", package.name));
+    let executable = [File { path: &file_name, contents, is_executable: true }];
+    for plan in [folder.plan("", &files)?, folder.plan(&part, &executable)?] {
+        plan.carry_out()?;
+    }
+    terminal::print_path(&path.join(part).join(file_name))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Builds the world if it is stale, and lets it carry out the command.
+pub fn hand_over(world: &WorldCommand) -> Result<ExitCode> {
+    let name = name_of(&world.source);
+    let path = executable::obtain(&translate(&world.source)?, &name, Mode::new(world.release))?;
+    become_process(Command::new(&path).args(&world.arguments), &name).map_err(Error::cannot("start", &path))
+}
+
+/// Replaces this process, so that signals, pipes and the exit status are the world's own.
+#[cfg(unix)]
+fn become_process(command: &mut Command, name: &CrateName) -> io::Result<ExitCode> {
+    use std::os::unix::process::CommandExt;
+    Err(command.arg0(name.as_str()).exec())
+}
+
+#[cfg(not(unix))]
+fn become_process(command: &mut Command, _name: &CrateName) -> io::Result<ExitCode> {
+    std::process::exit(command.status()?.code().unwrap_or(1))
+}
+
+pub fn unpack_runtime(folder: &Path) -> Result<ExitCode> {
+    let section = runtime::patch_section(folder)?;
+    Folder::open(folder)?.plan("", &runtime::files())?.carry_out()?;
+    // The file that this is appended to may lack its last line end.
+    terminal::print(format!("\n{section}"))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn name_of(source: &Path) -> CrateName {
+    CrateName::nearest(&source.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+/// Beside the source and named after it, so that no two programs share a folder.
+fn default_folder(source: &Path, name: Option<&CrateName>) -> PathBuf {
+    let last = name.map_or_else(|| source.file_stem().unwrap_or_default(), |name| name.as_str().as_ref());
+    source.with_file_name("target").join("nsl").join(last)
+}
+
+fn translate(source: &Path) -> Result<RustModule> {
+    // The world is named after its file whatever the crate is called, so `run` and `build` make the same one.
+    let name = name_of(source);
+    let options = emit::Options { name: name.as_str(), ascii_names: false };
+    compile(source, Format::Text, |checked| RustModule {
+        text: emit::emit(checked, &options),
+        has_native_code: !checked.natives.is_empty(),
+    })
+}
+
+/// Compiles, and shows the diagnostics.
+fn compile<T: Send>(source: &Path, format: Format, translate: impl FnOnce(&Checked) -> T + Send) -> Result<T> {
+    let Compilation { sources, diagnostics, output } = package::compile(source, &DiskLoader, translate)
+        .map_err(|unreadable| Error::Unusable(unreadable.to_string()))?;
+    let colour = if terminal::has_colour() { Colour::On } else { Colour::Off };
+    for diagnostic in &diagnostics {
+        match format {
+            Format::Text => terminal::report(&(diagnostic.render(&sources, colour) + "\n\n")),
+            Format::Json => terminal::print(diagnostic.to_json(&sources) + "\n")?,
+        }
+    }
+    output.ok_or(Error::Rejected)
+}

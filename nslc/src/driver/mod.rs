@@ -1,0 +1,36 @@
+//! The `nslc` executable: its command line, its cache, and cargo.
+
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "files are this code's job")]
+
+mod arguments;
+mod cache;
+mod cargo;
+mod commands;
+mod error;
+mod executable;
+mod folder;
+mod runtime;
+mod terminal;
+mod toolchain;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::Command;
+
+/// Carries out the command line of this process.
+pub fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Check(check) => commands::check(&check),
+        Command::Build(build) => commands::build(build),
+        Command::World(world) => commands::hand_over(&world),
+        Command::Runtime { folder } => commands::unpack_runtime(&folder),
+    };
+    outcome.unwrap_or_else(|error| {
+        if let Some(message) = error.message() {
+            terminal::error(message);
+        }
+        error.exit_code()
+    })
+}
