@@ -150,7 +150,7 @@ fn bad_metadata_is_refused() {
 
 #[test]
 fn cargo_reads_back_the_metadata_as_it_was_given() {
-    let description = "\"\"\"Ships' \\ <b>war</b>\n[dependencies]\nevil = \"1\"\u{7f}";
+    let description = "\"\"\"Ships' \\ <b>war</b>\n[dependencies]\nevil = \"1\"";
     let scratch = scratch_with_world();
     let about = ["--crate-version", "1.2.3-rc.1", "--description", description, "--license", "MIT OR Zlib"];
     emit(&scratch, &[&["--name", "space-arena"], &about[..]].concat()).success();

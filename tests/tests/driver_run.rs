@@ -158,7 +158,7 @@ fn arguments_and_the_exit_status_pass_through() {
 #[test]
 fn a_signal_to_nslc_ends_the_world_itself() {
     let scratch = Scratch::new();
-    scratch.write("world.nsl", "class A { void execute() { loop { print(frame); yield; } } }\nnew A();\n");
+    scratch.write("world.nsl", "class A { void execute() { loop { print(frame()); yield; } } }\nnew A();\n");
     let mut nslc =
         scratch.nslc().args(["run", "world.nsl", "--frames", "1000000"]).stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(nslc.stdout.take().unwrap()).lines();
