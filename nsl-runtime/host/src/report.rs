@@ -1,7 +1,8 @@
 //! Shows what comes out of a world.
 
 use std::collections::BTreeSet;
-use std::io;
+use std::sync::{Mutex, PoisonError};
+use std::{io, panic};
 
 use anstyle::AnsiColor;
 use clap::ArgMatches;
@@ -105,6 +106,17 @@ impl<'a> Reporter<'a> {
         }
         if faults > 0 { Status::Faulted } else { Status::Success }
     }
+}
+
+/// A panic in a native function becomes a fault, so Rust's own message is wanted only once for each place.
+pub fn quieten_repeated_panics() {
+    let (show, places) = (panic::take_hook(), Mutex::new(BTreeSet::new()));
+    panic::set_hook(Box::new(move |panic| {
+        let place = panic.location().map(ToString::to_string);
+        if places.lock().unwrap_or_else(PoisonError::into_inner).insert(place) {
+            show(panic);
+        }
+    }));
 }
 
 /// The report of a fault, with the line of NSL at which it happened.
