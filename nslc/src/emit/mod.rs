@@ -60,7 +60,7 @@ pub fn emit(checked: &Checked, options: &Options<'_>) -> String {
     let routines = lowered.numbers.routines.ids.iter();
     emitter.start_fields = routines.map(|&id| (id, emitter.function_code(id).start_field_names())).collect();
 
-    let file = syn::parse2(emitter.module(options.name, 0)).expect("the emitter writes valid Rust");
+    let file = syn::parse2(emitter.module(options.name, checked.fingerprint)).expect("the emitter writes valid Rust");
     let mut text = restore_blank_lines(&prettyplease::unparse(&file));
     text.extend(natives.iter().enumerate().map(|(place, file)| natives::module(place, file)));
     text
