@@ -77,7 +77,7 @@ impl Trial {
             } else if let Err(stopped) = advance(&mut world, LAST_FRAME, None) {
                 self.problems.push(stop_failure(stopped).message);
             } else {
-                world.outputs().iter().for_each(|output| self.note(output));
+                world.outputs().iter().for_each(|output| self.note(output, root));
                 console.set_frame(world.frame());
             }
         }
@@ -91,7 +91,7 @@ impl Trial {
         self.problems.push(problem);
     }
 
-    fn note(&mut self, output: &Output) {
+    fn note(&mut self, output: &Output, root: Ref) {
         match &output.kind {
             OutputKind::Line(line) => self.lines.push_back(line.to_string()),
             OutputKind::Event(event) if self.keeps_events => self.lines.push_back(self.program.describe(event)),
@@ -99,7 +99,10 @@ impl Trial {
             OutputKind::Fault(fault) => {
                 self.faults += 1;
                 if self.faults <= FAULTS_SHOWN {
-                    self.problems.push(describe_fault(self.program, fault));
+                    // The test's own class is named after its title, which the report has already.
+                    let mut fault = fault.clone();
+                    fault.class = fault.class.filter(|_| fault.object != root);
+                    self.problems.push(describe_fault(self.program, &fault));
                 }
             }
         }

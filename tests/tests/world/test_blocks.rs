@@ -18,7 +18,10 @@ fn every_test_runs_whatever_fails() {
 fn a_failing_test_shows_its_output_and_faults() {
     let line = line_of("an assert fails");
     let wanted = format!("FAILED  an assert fails (lab.nsl:{line})\n    a clue\n    Rang(1)\n0 passed, 1 failed\n");
-    lab("test assert --events").exits_with(1).stdout_is(&wanted).stderr_has("assertion failed: N is 3");
+    lab("test assert --events")
+        .exits_with(1)
+        .stdout_is(&wanted)
+        .stderr_has("fault in frame 1: assertion failed: N is 3");
     lab("test assert --set N=4").success();
     lab("test child").exits_with(1).stderr_has("Broken.divide");
 }
