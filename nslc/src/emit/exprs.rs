@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, TokenStream};
 use quote::{format_ident, quote};
+use syn::visit_mut::{self, VisitMut};
 
 use super::functions::FunctionEmitter;
 use super::types::number;
@@ -22,6 +23,19 @@ pub(super) enum Form {
 pub(super) fn grouped(tokens: TokenStream) -> TokenStream {
     let group = Group::new(Delimiter::None, tokens);
     quote!(#group)
+}
+
+/// Drops the marks of [`grouped`] once they have shaped the tree. Left in, they hide an operand from the
+/// pretty-printer, which then omits the parentheses in `!(a || b) && c`.
+pub(super) struct Ungroup;
+
+impl VisitMut for Ungroup {
+    fn visit_expr_mut(&mut self, expr: &mut syn::Expr) {
+        while let syn::Expr::Group(group) = expr {
+            *expr = std::mem::replace(&mut group.expr, syn::Expr::PLACEHOLDER);
+        }
+        visit_mut::visit_expr_mut(self, expr);
+    }
 }
 
 impl Form {

@@ -22,8 +22,10 @@ mod types;
 use la_arena::ArenaMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+use syn::visit_mut::VisitMut;
 
 use self::comments::{blank_line, restore_blank_lines};
+use self::exprs::Ungroup;
 use self::names::Names;
 use crate::check::Checked;
 use crate::effects::Effects;
@@ -60,7 +62,9 @@ pub fn emit(checked: &Checked, options: &Options<'_>) -> String {
     let routines = lowered.numbers.routines.ids.iter();
     emitter.start_fields = routines.map(|&id| (id, emitter.function_code(id).start_field_names())).collect();
 
-    let file = syn::parse2(emitter.module(options.name, checked.fingerprint)).expect("the emitter writes valid Rust");
+    let mut file =
+        syn::parse2(emitter.module(options.name, checked.fingerprint)).expect("the emitter writes valid Rust");
+    Ungroup.visit_file_mut(&mut file);
     let mut text = restore_blank_lines(&prettyplease::unparse(&file));
     text.extend(natives.iter().enumerate().map(|(place, file)| natives::module(place, file)));
     text
@@ -76,6 +80,7 @@ impl Emitter<'_> {
             #blank
             #[comment = " Names and unused code are the NSL author's, and nslc has warned of them where they stand."]
             #[allow(nonstandard_style, unused, missing_docs, missing_debug_implementations, unreachable_pub)]
+            #[allow(bindings_with_variant_name)]
             #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction, rustdoc::all)]
             mod generated {
                 use ::nsl_runtime::abi::v1::{
