@@ -81,3 +81,6 @@ impl Form {
         if is_set { self.open(tag).close() } else { self }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -53,3 +53,6 @@ pub struct NativeFile {
     /// With LF line ends and no byte order mark.
     pub text: String,
 }
+
+#[cfg(test)]
+mod tests;

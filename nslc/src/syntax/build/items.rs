@@ -16,12 +16,12 @@ impl Builder<'_, '_> {
                 Piece::Whole(item) => (self.item(&item), self.span(&item)),
                 Piece::Broken(range, _) => {
                     self.explain(range.clone(), Rule::probe_item);
-                    let names = self.declared_names(range.clone());
-                    // It may have been an import, or have swallowed the next line.
-                    file.complete &= !names.is_empty() && !self.balanced.text[range.clone()].starts_with("import");
+                    let is_import = self.balanced.text[range.clone()].starts_with("import");
+                    let names = if is_import { Vec::new() } else { self.declared_names(range.clone()) };
                     (ItemKind::Error(names), self.span_of(range))
                 }
             };
+            file.complete &= !matches!(&kind, ItemKind::Error(names) if names.is_empty());
             file.items.push(Item { kind, docs: self.docs(span.start), span });
         }
         file
@@ -46,7 +46,8 @@ impl Builder<'_, '_> {
             }
             Rule::native => {
                 let (members, _) = self.members(&node, Container::Native);
-                ItemKind::Native(Native { path: self.text_or_empty(&node.part(Rule::string)), file: None, members })
+                let Some(path) = self.text(&node.part(Rule::string)) else { return ItemKind::Error(Vec::new()) };
+                ItemKind::Native(Native { path, file: None, members })
             }
             Rule::interface => {
                 let (members, complete) = self.members(&node, Container::Interface);

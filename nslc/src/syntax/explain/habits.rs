@@ -96,17 +96,32 @@ impl Failure<'_> {
             (_, "(", _) if first == "receive" && self.at == 1 => {
                 ("a `receive` has no parentheses", "write `receive Hit as hit { … }`")
             }
-            (_, found, _) if first == "wait" && self.at == 1 && found.starts_with(|next: char| next == '(' || next.is_numeric()) => {
-                ("`wait` takes the types of messages", "write `wait Hit;` for a message, or `yield 10;` to sleep for ten frames")
+            (_, found, _)
+                if first == "wait"
+                    && self.at == 1
+                    && found.starts_with(|next: char| next == '(' || next.is_numeric()) =>
+            {
+                (
+                    "`wait` takes the types of messages",
+                    "write `wait Hit;` for a message, or `yield 10;` to sleep for ten frames",
+                )
             }
-            ("quit" | "break", "(", _) | ("(", ")", _) if matches!(first, "quit" | "break" | "yield") && self.at <= 2 => {
+            ("quit" | "break", "(", _) | ("(", ")", _)
+                if matches!(first, "quit" | "break" | "yield") && self.at <= 2 =>
+            {
                 ("this statement is not a function", "remove the parentheses")
             }
             (_, ",", _) if first == "assert" && self.tokens[1].text == "(" => {
                 ("`assert` is not a function", "write `assert condition, \"why\";`")
             }
-            (_, "{", _) if first == "test" && self.at == 2 => ("the title of a test is a string", "write `test \"title\" { … }`"),
-            (_, "{", _) if self.at == 2 && matches!(self.probe, Rule::probe_item | Rule::probe_member) && is_primitive(first) => {
+            (_, "{", _) if first == "test" && self.at == 2 => {
+                ("the title of a test is a string", "write `test \"title\" { … }`")
+            }
+            (_, "{", _)
+                if self.at == 2
+                    && matches!(self.probe, Rule::probe_item | Rule::probe_member)
+                    && is_primitive(first) =>
+            {
                 ("a function needs parentheses", "write `()` after its name, even if it has no parameters")
             }
             (_, "{", _)
