@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 
 use super::{Diagnostic, Severity};
-use crate::source::{Sources, Span};
+use crate::source::{SourceFile, Sources, Span};
 
 /// How much of a line is shown on each side of the place that is pointed at.
 const CONTEXT_BYTES: usize = 160;
+
+/// Stands for the rest of a longer line.
+const CUT: &str = "...";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
@@ -23,24 +26,17 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let mut group = Group::with_title(level.primary_title(printable(&self.message)).id(self.code.id));
-        let mut shown_file = None;
-        for excerpt in self.excerpts(sources) {
-            // The place is given apart from the excerpt, whose columns are not the file's if its line was cut.
-            if shown_file.replace(excerpt.anchor.file) != Some(excerpt.anchor.file) {
-                let position = sources.position(excerpt.anchor);
-                let origin = Origin::path(printable(sources.file(excerpt.anchor.file).name()));
-                group = group.element(origin.line(position.line as usize).char_column(position.column as usize));
-            }
-            group = group.element(excerpt.snippet(sources));
-        }
+        let excerpts = self.excerpts(sources);
+        let title = level.primary_title(printable(&self.message)).id(self.code.id);
+        let group = title.elements(excerpts.iter().map(|excerpt| excerpt.snippet(sources)));
         let notes = self.notes.iter().map(|note| Level::NOTE.message(printable_lines(note)));
         let hint = self.hint.iter().map(|hint| Level::HELP.message(printable_lines(hint)));
         let renderer = match colour {
             Colour::Off => Renderer::plain(),
             Colour::On => Renderer::styled(),
         };
-        renderer.render(&[group.elements(notes.chain(hint))])
+        let text = renderer.render(&[group.elements(notes.chain(hint))]);
+        excerpts.iter().fold(text, |text, excerpt| excerpt.correct_column(text, sources))
     }
 
     /// The primary place first. Places that are close on one line share an excerpt.
@@ -90,20 +86,31 @@ impl<'a> Excerpt<'a> {
         span.file == self.anchor.file && (self.shown.start..=self.shown.end).contains(&(span.start as usize))
     }
 
+    /// The excerpt as it is shown, up to a place in the file.
+    fn text_before(&self, offset: usize, file: &SourceFile) -> String {
+        let end = file.text().floor_char_boundary(offset).clamp(self.shown.start, self.shown.end);
+        let cut = if self.shown.start > file.line_range(self.line).start { CUT } else { "" };
+        cut.to_owned() + &printable(&file.text()[self.shown.start..end])
+    }
+
     fn snippet(&self, sources: &Sources) -> Snippet<'static, Annotation<'static>> {
         let file = sources.file(self.anchor.file);
-        let whole = file.line_range(self.line);
-        let cut_mark = |is_cut| if is_cut { "..." } else { "" };
-        let up_to = |offset: usize| {
-            let end = file.text().floor_char_boundary(offset).clamp(self.shown.start, self.shown.end);
-            cut_mark(self.shown.start > whole.start).to_owned() + &printable(&file.text()[self.shown.start..end])
-        };
         let annotations = self.marks.iter().map(|mark| {
-            let range = up_to(mark.span.start as usize).len()..up_to(mark.span.end as usize).len();
-            mark.kind.span(range).label(mark.label.map(printable))
+            let [start, end] =
+                [mark.span.start, mark.span.end].map(|offset| self.text_before(offset as usize, file).len());
+            mark.kind.span(start..end).label(mark.label.map(printable))
         });
-        let text = up_to(self.shown.end) + cut_mark(self.shown.end < whole.end) + "\n";
-        Snippet::source(text).line_start(self.line as usize).annotations(annotations)
+        let cut = if self.shown.end < file.line_range(self.line).end { CUT } else { "" };
+        let text = self.text_before(self.shown.end, file) + cut + "\n";
+        Snippet::source(text).path(printable(file.name())).line_start(self.line as usize).annotations(annotations)
+    }
+
+    /// annotate-snippets counts the column in its heading from the start of the excerpt, even if the line was cut.
+    fn correct_column(&self, rendered: String, sources: &Sources) -> String {
+        let file = sources.file(self.anchor.file);
+        let heading = |column| format!("{}:{}:{column}\n", printable(file.name()), self.line);
+        let in_excerpt = self.text_before(self.anchor.start as usize, file).chars().count() + 1;
+        rendered.replacen(&heading(in_excerpt), &heading(sources.position(self.anchor).column as usize), 1)
     }
 }
 

@@ -30,24 +30,55 @@ fn every_part_is_shown() {
         .secondary(spans[1], "there")
         .note("why")
         .hint("fix");
-    insta::assert_snapshot!(diagnostic.render(&sources, Colour::Off), @"");
+    insta::assert_snapshot!(diagnostic.render(&sources, Colour::Off), @"
+    error[E0201]: wrong
+     --> a.nsl:2:3
+      |
+    2 | g(hit);
+      | - ^^^ here
+      | |
+      | call
+      |
+     ::: b.nsl:1:5
+      |
+    1 | int hit;
+      |     --- there
+      |
+      = note: why
+      = help: fix
+    ");
     assert!(diagnostic.render(&sources, Colour::On).contains('\u{1b}'));
 }
 
 #[test]
 fn the_mark_lines_up_after_tabs_wide_and_control_characters() {
-    insta::assert_snapshot!(rendered("\t色色\u{1b}[2J\u{9b} hit", "hit"), @"");
+    insta::assert_snapshot!(rendered("\t色色\u{1b}[2J\u{9b} hit", "hit"), @"
+    error[E0201]: wrong
+     --> a.nsl:1:10
+      |
+    1 |     色色␛[2J� hit
+      |               ^^^
+    ");
 }
 
 #[test]
 fn a_long_line_is_cut_but_keeps_its_column() {
-    let text = rendered(&format!("{0}hit{0}", "é ".repeat(50_000)), "hit");
-    assert!(text.contains("a.nsl:1:100001") && text.contains("hit") && text.len() < 800, "{text}");
+    let (sources, spans) = find(&[("a.nsl", &format!("{0}hit{0}", "é\t".repeat(50_000)))], "hit");
+    for colour in [Colour::Off, Colour::On] {
+        let text = CODE.at(spans[0], "wrong").render(&sources, colour);
+        assert!(text.contains("a.nsl:1:100001") && text.contains("hit") && text.len() < 800, "{text}");
+    }
 }
 
 #[test]
 fn a_span_of_many_lines_marks_its_first() {
-    insta::assert_snapshot!(rendered("a {\r\n b\r\n}", "{\r\n b\r\n}"), @"");
+    insta::assert_snapshot!(rendered("a {\r\n b\r\n}", "{\r\n b\r\n}"), @"
+    error[E0201]: wrong
+     --> a.nsl:1:3
+      |
+    1 | a {
+      |   ^
+    ");
 }
 
 #[test]

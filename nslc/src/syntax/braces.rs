@@ -90,11 +90,16 @@ pub(super) fn by_indentation(text: &str, source: &str) -> Vec<Repair> {
         if starts_statement || layout.line_indent < layout.statement_indent {
             layout.statement_indent = layout.line_indent;
         }
+        if starts_statement {
+            layout.in_switch_header = token.text == "switch";
+        }
         match token.text {
-            "{" => layout.open.push(Opening { at: token.start, indent: layout.statement_indent, written: true }),
+            "{" => layout.open(token.start, true),
             "}" => {
                 let next_line = tokens.peek().filter(|next| next.starts_line);
-                layout.close(token, next_line.map(|next| indent(text, source, next.start)));
+                // A line that starts with `}` is still inside the block that it closes.
+                let inside = |next: &Token| indent(text, source, next.start) + usize::from(next.text == "}");
+                layout.close(token, next_line.map(inside));
             }
             _ => {}
         }
@@ -111,6 +116,16 @@ fn indent(text: &str, source: &str, start: usize) -> usize {
     line.iter().take_while(|byte| byte.is_ascii_whitespace()).map(|&byte| if byte == b'\t' { 4 } else { 1 }).sum()
 }
 
+fn may_end_header(token: Token) -> bool {
+    let ends_operand =
+        token.text.ends_with(|last: char| last.is_alphanumeric() || matches!(last, '_' | ')' | ']' | '"'));
+    (ends_operand && !matches!(token.text, "and" | "or")) || matches!(token.text, "++" | "--")
+}
+
+fn may_start_statement(token: Token) -> bool {
+    token.is_word() && !matches!(token.text, "and" | "or" | "implements")
+}
+
 /// The start of a block.
 struct Opening {
     at: usize,
@@ -118,6 +133,7 @@ struct Opening {
     indent: usize,
     /// False where deeper lines follow a header that has no `{`. That is a mistake only if a `}` answers it.
     written: bool,
+    is_switch: bool,
 }
 
 #[derive(Default)]
@@ -127,26 +143,28 @@ struct Layout {
     line_start: usize,
     line_indent: usize,
     statement_indent: usize,
+    in_switch_header: bool,
 }
 
 impl Layout {
     fn begin_line(&mut self, previous: Token, first: Token, starts_statement: bool) {
-        if matches!(first.text, "}" | "case" | "default") {
+        if first.text == "}" {
             self.close_from(self.line_indent + 1, previous.end());
-        } else if starts_statement {
-            self.close_from(self.line_indent, previous.end());
-        } else if self.line_indent > self.statement_indent
-            && first.is_word()
-            && !matches!(first.text, "and" | "or" | "implements")
-            && (previous.is_word()
-                || previous.text.ends_with([')', ']', '"'])
-                || previous.text.starts_with(char::is_numeric)
-                || matches!(previous.text, "++" | "--"))
-            && !matches!(previous.text, "and" | "or")
-        {
-            self.open.push(Opening { at: previous.end(), indent: self.statement_indent, written: false });
+        } else if starts_statement || (self.line_indent <= self.statement_indent && may_start_statement(first)) {
+            // Some indent a `case` no further than its `switch`.
+            let switch = self.open.iter().rev().take(2).find(|opening| opening.is_switch);
+            let is_flush_case = matches!(first.text, "case" | "default")
+                && switch.is_some_and(|switch| switch.indent == self.line_indent);
+            self.close_from(self.line_indent + usize::from(is_flush_case), previous.end());
+        } else if self.line_indent > self.statement_indent && may_end_header(previous) && may_start_statement(first) {
+            self.open(previous.end(), false);
             self.statement_indent = self.line_indent;
+            self.in_switch_header = first.text == "switch";
         }
+    }
+
+    fn open(&mut self, at: usize, written: bool) {
+        self.open.push(Opening { at, indent: self.statement_indent, written, is_switch: self.in_switch_header });
     }
 
     /// Ends, at `at`, the blocks whose headers are indented by `indent` or more.

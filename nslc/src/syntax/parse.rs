@@ -25,17 +25,17 @@ pub fn parse(id: FileId, source: &SourceFile) -> (File, Vec<Diagnostic>) {
     let counted = braces::by_counting(&scanned.text);
     let mut best = attempt(&scanned, &counted, report.clone());
 
-    // Indentation is only evidence: it is believed where it explains the file with fewer errors.
-    if best.1.errors() > report.errors() {
+    // Indentation is only evidence: it is believed where it explains the file better.
+    if best.1.cost() > report.cost() && !best.1.is_full() && !best.0.items.is_empty() {
         let indented = braces::by_indentation(&scanned.text, source.text());
         let mut guesses = vec![braces::without_pairs(&indented), indented];
         guesses.dedup();
-        let mut to_beat = best.1.errors() + usize::from(!counted.is_empty());
+        let mut to_beat = best.1.cost() + usize::from(!counted.is_empty());
         for repairs in guesses.iter().filter(|repairs| **repairs != counted) {
             if repairs.len() < to_beat {
                 let guess = attempt(&scanned, repairs, report.clone());
-                if guess.1.errors() < to_beat {
-                    to_beat = guess.1.errors();
+                if guess.1.cost() < to_beat && !guess.0.items.is_empty() {
+                    to_beat = guess.1.cost();
                     best = guess;
                 }
             }

@@ -15,11 +15,13 @@ pub(super) struct Report<'file> {
     diagnostics: Vec<Diagnostic>,
     /// Lines that were altered before parsing. What the grammar finds wrong there is not a mistake of its own.
     repaired_lines: BTreeSet<u32>,
+    /// How many pieces of code have been left out of the tree. A block is complete if it adds none.
+    pub losses: usize,
 }
 
 impl<'file> Report<'file> {
     pub fn new(id: FileId, source: &'file SourceFile) -> Self {
-        Report { id, source, diagnostics: Vec::new(), repaired_lines: BTreeSet::new() }
+        Report { id, source, diagnostics: Vec::new(), repaired_lines: BTreeSet::new(), losses: 0 }
     }
 
     pub fn span(&self, range: Range<usize>) -> Span {
@@ -52,8 +54,9 @@ impl<'file> Report<'file> {
         self.diagnostics.len() > SYNTAX_ERRORS
     }
 
-    pub fn errors(&self) -> usize {
-        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
+    /// How badly a reading of the file fits it. A loss outweighs the two errors of a brace that is out of place.
+    pub fn cost(&self) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count() + 2 * self.losses
     }
 
     pub fn finish(mut self) -> Vec<Diagnostic> {

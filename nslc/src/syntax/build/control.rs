@@ -52,8 +52,8 @@ impl Builder<'_, '_> {
         if !body.has(Rule::semicolon) {
             return self.lost_block(span);
         }
-        let losses_before = self.losses;
-        Block { statements: vec![self.statement(&body)], complete: self.losses == losses_before, span }
+        let losses_before = self.report.losses;
+        Block { statements: vec![self.statement(&body)], complete: self.report.losses == losses_before, span }
     }
 
     pub(super) fn for_statement(&mut self, node: &Node) -> StmtKind {
@@ -113,7 +113,7 @@ impl Builder<'_, '_> {
                 let diagnostic =
                     MISPLACED.at(self.span(&case.part(Rule::DEFAULT)), "this `switch` has a `default` already");
                 self.error(diagnostic.hint("join the two"));
-                self.losses += 1;
+                self.report.losses += 1;
             }
         }
         for broken in node.children(Rule::broken_case) {
@@ -141,7 +141,7 @@ impl Builder<'_, '_> {
                 self.body(&clause);
                 catch_all = Some(self.lost_block(span));
             } else {
-                self.losses += usize::from(caught_all);
+                self.report.losses += usize::from(caught_all);
                 catch_all = Some(self.body(&clause));
                 caught_all = true;
             }
@@ -168,7 +168,7 @@ impl Builder<'_, '_> {
         if handlers.is_empty() {
             let diagnostic = INCOMPLETE.at(self.span(&node.part(Rule::RECEIVE)), "this `receive` names no message");
             self.error(diagnostic.hint("write, say, `receive Hit as hit { … }`"));
-            self.losses += 1;
+            self.report.losses += 1;
             return StmtKind::Error(Vec::new());
         }
         StmtKind::Receive { all: node.has(Rule::ALL), handlers, otherwise }

@@ -68,6 +68,7 @@ impl Builder<'_, '_> {
                 self.modifiers(member, &[]);
                 self.record_fields(&node)
             }
+            (Rule::receives, Container::Record) => self.fields_of_type_receives(&node),
             (Rule::constants, Container::Class(_)) => {
                 self.modifiers(member, &[]);
                 MemberKind::Const(self.constants(&node))
@@ -157,6 +158,18 @@ impl Builder<'_, '_> {
             variable.ty = VariableType::Written(Type { kind: TypeKind::Error, span: variable.name.span });
         }
         MemberKind::Fields { public: false, transient: false, variables }
+    }
+
+    /// Outside an interface, `receives` is an ordinary name.
+    fn fields_of_type_receives(&mut self, node: &Node) -> MemberKind {
+        let word = self.name(&node.part(Rule::RECEIVES));
+        let mut ty = VariableType::Written(Type { span: word.span, kind: TypeKind::Named(word) });
+        let variable = |name| Variable { name, ty: std::mem::replace(&mut ty, VariableType::Repeated), value: None };
+        MemberKind::Fields {
+            public: false,
+            transient: false,
+            variables: self.names_in(node).into_iter().map(variable).collect(),
+        }
     }
 
     fn method_or_constructor(&mut self, member: &Node, class: &str) -> MemberKind {

@@ -23,15 +23,13 @@ use crate::limits::NAME_LENGTH;
 use crate::source::Span;
 
 pub(super) fn file(node: Node, balanced: &Balanced, scanned: &Scanned, report: &mut Report) -> File {
-    Builder { balanced, scanned, report, losses: 0, misused_words: BTreeSet::new() }.file(node)
+    Builder { balanced, scanned, report, misused_words: BTreeSet::new() }.file(node)
 }
 
 struct Builder<'a, 'file> {
     balanced: &'a Balanced,
     scanned: &'a Scanned,
     report: &'a mut Report<'file>,
-    /// How many pieces of code have been left out of the tree. A block is complete if it adds none.
-    losses: usize,
     /// Words that have been reported as names, so that their later uses need not be.
     misused_words: BTreeSet<String>,
 }

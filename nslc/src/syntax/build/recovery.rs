@@ -66,7 +66,7 @@ impl Builder<'_, '_> {
 
     /// Says what is wrong with text that was meant to match `probe`, and counts it as lost.
     pub(super) fn explain(&mut self, broken: Range<usize>, probe: Rule) {
-        self.losses += 1;
+        self.report.losses += 1;
         if self.report.is_full() || self.is_cut_off(broken.end) {
             return;
         }
@@ -126,12 +126,12 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn lost_expression(&mut self, span: Span) -> Expr {
-        self.losses += 1;
+        self.report.losses += 1;
         Expr { kind: ExprKind::Error, span }
     }
 
     pub(super) fn lost_block(&mut self, span: Span) -> Block {
-        self.losses += 1;
+        self.report.losses += 1;
         Block { statements: vec![Stmt { kind: StmtKind::Error(Vec::new()), span }], complete: false, span }
     }
 }

@@ -12,7 +12,7 @@ use crate::syntax::tokens::tokens;
 
 impl Builder<'_, '_> {
     pub(super) fn block(&mut self, node: &Node) -> Block {
-        let losses_before = self.losses;
+        let losses_before = self.report.losses;
         let mut statements = Vec::new();
         for piece in self.pieces(node, Rule::statement) {
             statements.push(match piece {
@@ -24,7 +24,7 @@ impl Builder<'_, '_> {
         if self.scanned.cut_short && self.ends_by_guess(node) {
             statements.extend(self.lost_block(span).statements);
         }
-        Block { statements, complete: self.losses == losses_before, span }
+        Block { statements, complete: self.report.losses == losses_before, span }
     }
 
     fn broken_statement(&mut self, range: std::ops::Range<usize>, blocks: &[Node]) -> Stmt {
@@ -121,7 +121,7 @@ impl Builder<'_, '_> {
             _ => "assign its value to a variable, or remove it".to_owned(),
         };
         self.report.add_structural(USELESS_EXPRESSION.at(target.span, "this expression is not a statement").hint(hint));
-        self.losses += 1;
+        self.report.losses += 1;
         StmtKind::Error(Vec::new())
     }
 
@@ -139,7 +139,7 @@ impl Builder<'_, '_> {
                     .at(self.span(node), "this is neither a call nor a declaration")
                     .hint(format!("a call is `{word}({name})`, and a declaration `var {word} {name}`")),
             });
-            self.losses += 1;
+            self.report.losses += 1;
             return StmtKind::Error(variables.into_iter().map(|variable| variable.name).collect());
         }
         self.report_missing_var(node, "var", &mut variables);
@@ -154,7 +154,7 @@ impl Builder<'_, '_> {
             Some(binding) if types.len() > 1 || timeout.is_some() => {
                 let diagnostic = MISPLACED.at(binding.span, "`wait … as` takes one type of message and no `timeout`");
                 self.error(diagnostic.hint("wait without `as`, then take the message with `receive`"));
-                self.losses += 1;
+                self.report.losses += 1;
                 StmtKind::Error(vec![binding])
             }
             binding => StmtKind::Wait { types, timeout, binding },

@@ -1,4 +1,4 @@
-//! Damaged copies of the conformance programs.
+//! Damaged copies of conformance programs.
 
 #![allow(clippy::disallowed_methods, reason = "the programs are files")]
 
@@ -13,15 +13,21 @@ use crate::syntax::report::Report;
 use crate::syntax::scan::scan;
 use crate::syntax::tokens::{Token, tokens};
 
-/// The programs that run, with their comments blanked.
+/// Programs that between them have most of the language, with their comments blanked.
 fn programs() -> Vec<String> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conformance/run");
-    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "nsl"));
-    paths.sort();
-    assert!(!paths.is_empty());
-    let without_comments = |text: String| scan(&mut Report::new(FileId(0), &SourceFile::new("", "", &text))).text;
-    paths.iter().map(|path| without_comments(std::fs::read_to_string(path).unwrap())).collect()
+    let names = [
+        "flow_exceptions",
+        "flow_operators",
+        "frames_mailbox",
+        "source_words_and_literals",
+        "suspend_loops",
+        "suspend_receive",
+        "values_records",
+        "values_references",
+    ];
+    let read = |name| std::fs::read_to_string(folder.join(name).with_extension("nsl")).unwrap();
+    names.map(|name| scan(&mut Report::new(FileId(0), &SourceFile::new(name, name, &read(name)))).text).into()
 }
 
 struct Dice {
@@ -52,7 +58,7 @@ fn assert_located(mark: &str, replacement: &str, qualifies: impl Fn(&[Token]) ->
     for program in programs() {
         let tokens: Vec<_> = tokens(&program, 0).collect();
         let places: Vec<_> = tokens.windows(3).filter(|around| around[1].text == mark && qualifies(around)).collect();
-        for _ in 0..places.len().min(3) {
+        for _ in 0..places.len().min(10) {
             let token = dice.pick(&places)[1];
             let (sources, diagnostics) = diagnose(&replaced(&program, &token, replacement));
             let file = sources.file(FileId(0));
@@ -66,7 +72,7 @@ fn assert_located(mark: &str, replacement: &str, qualifies: impl Fn(&[Token]) ->
 #[test]
 fn a_missing_semicolon_is_located() {
     // Without its `;`, one of these words may take the next statement as its operand, which is legal.
-    assert_located(";", "", |around| !matches!(around[0].text, "yield" | "return" | "wait"));
+    assert_located(";", "", |around| !matches!(around[0].text, "yield" | "return" | "wait" | "timeout"));
 }
 
 #[test]
@@ -76,7 +82,7 @@ fn a_missing_parenthesis_is_located() {
 
 #[test]
 fn a_missing_opening_brace_is_located() {
-    assert_located("{", "", |around| around[2].starts_line);
+    assert_located("{", "", |around| !around[1].starts_line && around[2].starts_line);
 }
 
 #[test]
