@@ -3,7 +3,7 @@
 /// Bytes in one source file. While it works, the parser needs up to some hundred times as much memory.
 pub const FILE_BYTES: usize = 16 << 20;
 
-/// Brackets and blocks inside one another, and likewise types. The parser, every later pass and rustc recurse over them.
+/// Brackets and blocks inside one another, and likewise types. Every pass, and rustc, recurses over them.
 pub const NESTING: usize = 128;
 
 /// Levels in the tree of one expression, where each operator in a chain is a level. Passes recurse over them too.

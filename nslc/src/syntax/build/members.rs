@@ -20,7 +20,8 @@ impl Container<'_> {
     fn contents(self) -> &'static str {
         match self {
             Container::Class(_) => {
-                "a class holds fields, constants, a constructor and methods; it receives the messages that its code names in a `receive` or a `wait`"
+                "a class holds fields, constants, a constructor and methods; \
+                 it receives the messages that its code names in a `receive` or a `wait`"
             }
             Container::Interface => "an interface lists public fields, methods without bodies, and what it `receives`",
             Container::Record => {

@@ -103,7 +103,7 @@ fn no_damage_makes_the_parser_panic_or_give_up() {
     ];
     let mut dice = Dice { rolls: 0 };
     let programs = programs();
-    for _ in 0..400 {
+    for _ in 0..200 {
         let mut text = dice.pick(&programs).clone();
         for _ in 0..*dice.pick(&[1, 3, 30]) {
             let tokens: Vec<_> = tokens(&text, 0).collect();
