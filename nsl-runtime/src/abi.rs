@@ -2,6 +2,18 @@
 //!
 //! Published crates name these items, so a version never changes once it is released.
 
+/// Whether this runtime can run code from the `nslc` with this major and minor version: any that is not newer.
+pub const fn supports(major: u32, minor: u32) -> bool {
+    const fn number(digits: &str) -> u32 {
+        match u32::from_str_radix(digits, 10) {
+            Ok(number) => number,
+            Err(_) => panic!("cargo gives versions as numbers"),
+        }
+    }
+    let own = (number(env!("CARGO_PKG_VERSION_MAJOR")), number(env!("CARGO_PKG_VERSION_MINOR")));
+    major < own.0 || major == own.0 && minor <= own.1
+}
+
 /// The first version.
 pub mod v1 {
     pub use std::cmp::Ordering;
@@ -9,6 +21,7 @@ pub mod v1 {
 
     pub use nsl_std::{Array, Float, Map, Printer, Str, Value, Vec2, Vec3, compare, equal, int, math};
 
+    pub use crate::api::{Builder, Seen, constants_of};
     pub use crate::client::Client;
     pub use crate::codec::{Data, Malformed, Reader, Writer};
     pub use crate::exec::{
@@ -25,8 +38,8 @@ pub mod v1 {
     };
     pub use crate::settings::{ParamType, Settings};
     pub use crate::{
-        nsl_data_v1 as data, nsl_enum_v1 as enumeration, nsl_record_v1 as record,
-        nsl_resume_points_v1 as resume_points, schema,
+        nsl_builder_v1 as builder, nsl_data_v1 as data, nsl_enum_v1 as enumeration, nsl_object_v1 as object,
+        nsl_record_v1 as record, nsl_resume_points_v1 as resume_points, schema,
     };
 
     /// What an NSL function gives.

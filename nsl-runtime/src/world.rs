@@ -206,6 +206,10 @@ impl World {
         })
     }
 
+    pub(crate) fn store(&self) -> &Store {
+        &self.store
+    }
+
     fn check_whole(&self) -> Result<(), Stopped> {
         self.stopped.map_or(Ok(()), Err)
     }
@@ -214,17 +218,13 @@ impl World {
         Stopped::TooManyObjects { frame: self.frame(), limit: self.settings.limits.objects }
     }
 
-    fn depth_needed(&self) -> u32 {
-        if self.program().0.deep_calls { self.settings.limits.depth } else { 0 }
-    }
-
     fn with_stack<T: Send>(&mut self, work: impl FnOnce(&mut World) -> T + Send) -> T {
-        with_deep_stack(self.depth_needed(), || work(self))
+        with_deep_stack(self.store.stack_depth(), || work(self))
     }
 
     /// Suspended calls nest as deeply as running ones.
     fn read_with_stack<T: Send>(&self, work: impl FnOnce(&Store) -> T + Send) -> T {
-        with_deep_stack(self.depth_needed(), || work(&self.store))
+        with_deep_stack(self.store.stack_depth(), || work(&self.store))
     }
 }
 

@@ -18,6 +18,7 @@
 
 mod array;
 mod budget;
+mod convert;
 mod error;
 mod float;
 pub mod int;
@@ -31,6 +32,7 @@ mod vector;
 
 pub use array::Array;
 pub use budget::Budget;
+pub use convert::{vec2, vec3};
 pub use error::Error;
 pub use float::{Float, ParseFloatError};
 pub use map::Map;

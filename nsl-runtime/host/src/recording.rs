@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use nsl_runtime::World;
 use nsl_runtime::persist::Recorder;
+use nsl_runtime::raw::World;
 
 use crate::failure::{Failure, Result};
 use crate::files::Destination;

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
+use nsl_runtime::Program;
 use nsl_runtime::persist::{LoadError, PlayError, Played, Player, Replay};
-use nsl_runtime::{Program, with_deep_stack};
+use nsl_runtime::raw::with_deep_stack;
 
 use crate::console::Console;
 use crate::failure::{Failure, Result, Status};

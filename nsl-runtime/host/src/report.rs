@@ -6,7 +6,8 @@ use std::{io, panic};
 
 use anstyle::AnsiColor;
 use clap::ArgMatches;
-use nsl_runtime::{Cause, Fault, Output, OutputKind, Program, StartError, Stopped, World};
+use nsl_runtime::raw::World;
+use nsl_runtime::{Cause, Fault, Output, OutputKind, Program, StartError, Stopped};
 
 use crate::console::{Console, style};
 use crate::failure::{Failure, Status};

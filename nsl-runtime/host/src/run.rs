@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
 use nsl_runtime::persist::{LoadError, Recorder, Snapshot};
-use nsl_runtime::{LAST_FRAME, Options, Program, Settings, Stopped, World, with_deep_stack};
+use nsl_runtime::raw::{Options, Settings, World, with_deep_stack};
+use nsl_runtime::{LAST_FRAME, Program, Stopped};
 
 use crate::console::Console;
 use crate::failure::{Failure, Result, Status};

@@ -5,8 +5,9 @@ use std::num::{IntErrorKind, ParseIntError};
 use std::path::Path;
 
 use clap::ArgMatches;
+use nsl_runtime::raw::{Options, ParamValue, Settings};
 use nsl_runtime::schema::{Field, Type};
-use nsl_runtime::{Float, Limits, Options, ParamValue, Program, Settings};
+use nsl_runtime::{Float, Limits, Program};
 
 use crate::failure::{Failure, Result};
 

@@ -6,7 +6,8 @@ use std::io;
 
 use anstyle::AnsiColor;
 use clap::ArgMatches;
-use nsl_runtime::{Options, Output, OutputKind, Program, Ref, Settings, StartError, Test, World, with_deep_stack};
+use nsl_runtime::raw::{Options, Settings, Test, World, with_deep_stack};
+use nsl_runtime::{Output, OutputKind, Program, Ref, StartError};
 
 use crate::console::{Console, style};
 use crate::failure::{Result, Status};

@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
+use nsl_runtime::Output;
 use nsl_runtime::persist::Checkpoint;
-use nsl_runtime::{Options, Output, World};
+use nsl_runtime::raw::{Options, World};
 
 use crate::failure::{Failure, Result, Status};
 use crate::report::stop_failure;

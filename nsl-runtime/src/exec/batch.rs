@@ -85,6 +85,13 @@ impl Cx<'_> {
         result
     }
 
+    /// Runs as this object, on a copy of its random stream.
+    pub(crate) fn stand_in_for(&mut self, id: Ref, stream: Stream) {
+        self.running = id;
+        self.header.stream = stream;
+        self.budget.refill(self.environment.rules.limits.steps);
+    }
+
     /// Marks the letters since the last sender's as the running object's.
     #[inline]
     fn sign_letters(&mut self) {

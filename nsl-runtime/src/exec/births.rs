@@ -75,8 +75,9 @@ impl<'frame> Cx<'frame> {
         let place = self.lane.births.len();
         let (family, first) = *self.children.get_or_insert_with(|| (Family::of(self.running, self.frame), place));
         let ordinal = place - first;
+        let id = family.child(ordinal, class);
         self.lane.births.push(Birth {
-            id: family.child(ordinal, class).at_slot(environment.directory.claim(class)),
+            id: if environment.is_query { id } else { id.at_slot(environment.directory.claim(class)) },
             stream: self.header.stream.child(self.frame, ordinal as u64),
             stage: Stage::Constructing,
         });

@@ -27,6 +27,10 @@ impl Column {
         self.0.deref_mut()
     }
 
+    pub(crate) fn typed<C: Class>(&self) -> &[C] {
+        (self.get() as &dyn Any).downcast_ref::<Vec<C>>().expect("the column has this class")
+    }
+
     pub(super) fn typed_mut<C: Class>(&mut self) -> &mut Vec<C> {
         (self.get_mut() as &mut dyn Any).downcast_mut().expect("the column has this class")
     }

@@ -32,7 +32,9 @@ pub(crate) struct Environment<'frame> {
     pub rules: &'frame Rules,
     pub directory: &'frame Directory,
     /// How many more objects may be made. Below 0, the world stops.
-    pub room: AtomicIsize,
+    pub(super) room: AtomicIsize,
+    /// Whether what the code does is thrown away, so that its births must leave no trace.
+    pub(super) is_query: bool,
 }
 
 /// The running object: its mailbox, random stream and budget, and all that it sends and makes.
@@ -77,7 +79,28 @@ impl Rules {
     }
 }
 
-impl Environment<'_> {
+impl<'frame> Environment<'frame> {
+    pub fn for_frame(frame: u64, rules: &'frame Rules, directory: &'frame Directory) -> Self {
+        let room = (rules.limits.objects as usize).saturating_sub(directory.alive());
+        Environment {
+            frame,
+            rules,
+            directory,
+            room: isize::try_from(room).unwrap_or(isize::MAX).into(),
+            is_query: false,
+        }
+    }
+
+    /// For a read-only method that the host calls after `frame`. It runs as it would in the next one.
+    pub fn for_query(frame: u64, rules: &'frame Rules, directory: &'frame Directory) -> Self {
+        Environment { frame: frame + 1, rules, directory, room: isize::MAX.into(), is_query: true }
+    }
+
+    /// Whether the frame's births stayed within the limit on objects.
+    pub fn had_room(self) -> bool {
+        self.room.into_inner() >= 0
+    }
+
     /// Runs `body` with a context whose running object is yet to be set.
     pub fn with_context<T>(&self, lane: &mut Lane, body: impl FnOnce(&mut Cx<'_>) -> T) -> T {
         let limits = self.rules.limits;

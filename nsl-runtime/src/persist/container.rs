@@ -45,7 +45,7 @@ impl FileKind {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct SectionWriter {
     /// What has not been taken yet.
     pub bytes: Vec<u8>,

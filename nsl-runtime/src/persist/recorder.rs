@@ -11,7 +11,7 @@ use crate::world::World;
 ///
 /// Call [`Recorder::record`] after every step, append [`Recorder::take_bytes`] to the replay as often as you like,
 /// and end it with [`Recorder::finish`]. Without that end, it plays up to its last whole frame.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Recorder {
     out: SectionWriter,
     frame: u64,
@@ -71,6 +71,11 @@ impl Recorder {
             }
             None => self.out.section(Section::STOPPED_FRAME, &pack(inputs)),
         }
+    }
+
+    /// The last frame that it has noted.
+    pub(crate) fn frame(&self) -> u64 {
+        self.frame
     }
 
     /// The bytes that follow those taken before.

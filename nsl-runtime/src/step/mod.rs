@@ -9,16 +9,14 @@ mod run;
 mod threads;
 
 use std::ops::Range;
-use std::sync::atomic::AtomicIsize;
 
 pub use input::Input;
 use nsl_std::Stream;
 pub use threads::with_deep_stack;
 
 use self::threads::Threads;
-use crate::exec::{Cx, Environment, Globals, Lane, Rules, SavedRows, Trap};
+use crate::exec::{Cx, Environment, Globals, Lane, SavedRows, Trap};
 use crate::id::Ref;
-use crate::object::Directory;
 use crate::output::{Fault, Output};
 use crate::settings::{Options, Settings};
 use crate::store::Store;
@@ -62,7 +60,7 @@ impl Engine {
     }
 
     pub fn compute_constants(&mut self, store: &mut Store, settings: &Settings) -> Result<(), Fault> {
-        let environment = Environment { frame: 0, rules: &store.rules, directory: &store.directory, room: 0.into() };
+        let environment = Environment::for_frame(0, &store.rules, &store.directory);
         environment.with_context(&mut self.lanes[0], |cx| {
             let computed = store.globals.compute(settings, cx, cx.full_depth());
             computed.map_err(|trap| cx.fault(trap).expect("a constant cannot quit or make objects"))
@@ -76,8 +74,7 @@ impl Engine {
         seed: u64,
         populate: impl FnOnce(&dyn Globals, &mut Cx<'_>) -> Result<T, Trap>,
     ) -> Result<Result<T, Fault>, TooManyObjects> {
-        let Store { rules, directory, .. } = &*store;
-        let environment = Environment { frame: 0, rules, directory, room: room(rules, directory) };
+        let environment = Environment::for_frame(0, &store.rules, &store.directory);
         let outcome = environment.with_context(&mut self.lanes[0], |cx| {
             cx.run_as_root(Stream::from_seed(seed), |cx| populate(&*store.globals, cx)).map_err(|trap| cx.fault(trap))
         });
@@ -94,10 +91,4 @@ impl Engine {
         self.commit(store, lanes);
         if within_limit { Ok(()) } else { Err(TooManyObjects) }
     }
-}
-
-/// How many objects a frame may make.
-fn room(rules: &Rules, directory: &Directory) -> AtomicIsize {
-    let room = (rules.limits.objects as usize).saturating_sub(directory.alive());
-    isize::try_from(room).unwrap_or(isize::MAX).into()
 }

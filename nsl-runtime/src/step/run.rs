@@ -1,6 +1,6 @@
 //! The first half of a frame: the due objects run.
 
-use super::{Engine, room};
+use super::Engine;
 use crate::exec::{Batch, Cx, Environment, Lane, Part, SavedRows};
 use crate::id::Ref;
 use crate::object::Header;
@@ -40,8 +40,7 @@ impl Engine {
         let job_steps = self.steps_per_job();
         let lanes = self.assign_lanes(store, job_steps);
         let Store { frame, rules, directory, classes, globals, .. } = store;
-        let room = room(rules, directory);
-        let environment = Environment { frame: *frame, rules, directory, room };
+        let environment = Environment::for_frame(*frame, rules, directory);
         let mut free_lanes = self.lanes.iter_mut().zip(&mut self.saved);
         let mut job = |due, first_slot, ids, headers| {
             let (lane, saved) = free_lanes.next().expect("there is a lane for each job");
@@ -70,8 +69,8 @@ impl Engine {
                 job.run(&environment, |batch, cx| part.run(batch, &**globals, cx));
             });
         }
-        let within_limit = environment.room.into_inner() >= 0;
-        self.saved.drain(..).for_each(|rows| store.history.note_rows(rows));
+        let within_limit = environment.had_room();
+        store.history.note_ran(self.saved.drain(..).flatten());
         self.update_costs(lanes);
         (lanes, within_limit)
     }

@@ -52,7 +52,7 @@ impl Store {
                     None => self.directory.release(handle),
                 }
             }
-            self.history.note_rows(saved);
+            saved.into_iter().for_each(|rows| self.history.note(Undo::Rows(rows)));
         }
         leaving.clear();
         self.leaving = leaving;

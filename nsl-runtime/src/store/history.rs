@@ -1,6 +1,7 @@
 //! The undo log. It holds only what each frame changed, so sleeping objects cost nothing.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::Store;
 use crate::exec::{Column, SavedRows};
@@ -24,13 +25,27 @@ pub(super) enum Undo {
     Unwatched(Box<(Ref, Ref)>),
 }
 
+#[derive(Default)]
+struct FrameLog {
+    changes: Vec<Undo>,
+    /// Which of the changes are the rows of the objects that ran. They are in order of class and slot.
+    ran: Range<usize>,
+}
+
+impl FrameLog {
+    fn drain(&mut self) -> impl DoubleEndedIterator<Item = Undo> {
+        self.ran = 0..0;
+        self.changes.drain(..)
+    }
+}
+
 pub(crate) struct History {
     capacity: usize,
     /// Oldest first. While a frame runs, it is the last.
-    frames: VecDeque<Vec<Undo>>,
+    frames: VecDeque<FrameLog>,
     columns: &'static [fn() -> Column],
     /// Emptied buffers, so that a steady frame allocates none. The rows are by class.
-    spare_frames: Vec<Vec<Undo>>,
+    spare_frames: Vec<FrameLog>,
     #[expect(clippy::vec_box, reason = "the boxes move in and out of `Undo::Rows`")]
     spare_rows: Vec<Vec<Box<SavedRows>>>,
 }
@@ -62,7 +77,7 @@ impl History {
 
     fn forget_oldest(&mut self, directory: &mut Directory) {
         let mut oldest = self.frames.pop_front().expect("the history is full");
-        for undo in oldest.drain(..) {
+        for undo in oldest.drain() {
             match undo {
                 Undo::Rows(rows) => self.recycle(rows),
                 Undo::Removed(id) => directory.release(id.handle()),
@@ -88,16 +103,29 @@ impl History {
         }))
     }
 
-    pub fn note_rows(&mut self, rows: Option<Box<SavedRows>>) {
-        if let Some(rows) = rows {
-            self.note(Undo::Rows(rows));
+    /// Notes the objects that are running in this frame, in order of class and slot.
+    pub fn note_ran(&mut self, rows: impl Iterator<Item = Box<SavedRows>>) {
+        if let Some(FrameLog { changes, ran }) = self.frames.back_mut() {
+            let first = changes.len();
+            changes.extend(rows.map(Undo::Rows));
+            *ran = first..changes.len();
         }
+    }
+
+    /// If an object ran in the last frame, where it is as it was before.
+    pub fn before_last_frame(&self, handle: Handle) -> Option<(&Column, usize)> {
+        let FrameLog { changes, ran } = self.frames.back()?;
+        let (ran, wanted) = (&changes[ran.clone()], (handle.class, Some(&handle.slot)));
+        let earlier = |undo: &Undo| matches!(undo, Undo::Rows(rows) if (rows.class, rows.slots.last()) < wanted);
+        let Undo::Rows(rows) = ran.get(ran.partition_point(earlier))? else { return None };
+        let place = rows.slots.binary_search(&handle.slot).ok().filter(|_| rows.class == handle.class)?;
+        Some((&rows.objects, place))
     }
 
     #[inline]
     pub(super) fn note(&mut self, undo: Undo) {
         if let Some(frame) = self.frames.back_mut() {
-            frame.push(undo);
+            frame.changes.push(undo);
         }
     }
 }
@@ -113,7 +141,7 @@ impl Store {
         for _ in 0..count {
             let mut frame = self.history.frames.pop_back().expect("the caller checked the length of the history");
             self.leaving.clear();
-            frame.drain(..).rev().for_each(|undo| self.undo(undo, &mut changed));
+            frame.drain().rev().for_each(|undo| self.undo(undo, &mut changed));
             self.history.spare_frames.push(frame);
             self.frame -= 1;
         }

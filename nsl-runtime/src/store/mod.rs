@@ -15,7 +15,7 @@ use self::schedule::Schedule;
 use self::watches::Watches;
 use crate::exec::{Column, Globals, Rules};
 use crate::id::{Handle, Ref};
-use crate::object::{Directory, Header};
+use crate::object::{Directory, Header, Status};
 use crate::program::Program;
 use crate::settings::Limits;
 
@@ -107,6 +107,19 @@ impl Store {
             class.objects.get().publish(&class.unpublished, self.directory.ids(number), &mut *self.globals);
             class.unpublished.clear();
         }
+    }
+
+    /// The call depth for which running this program needs a stack of its own, or 0.
+    pub fn stack_depth(&self) -> u32 {
+        if self.program.0.deep_calls { self.rules.limits.depth } else { 0 }
+    }
+
+    /// The living objects of a class, in object order.
+    pub fn living(&self, class: u16) -> Vec<Ref> {
+        let alive = |id: &Ref| !id.is_null() && self.directory.status(id.handle()) == Status::Alive;
+        let mut ids: Vec<_> = self.directory.ids(class.into()).iter().copied().filter(alive).collect();
+        ids.sort();
+        ids
     }
 
     /// Every object that is alive or has just ended, in object order.

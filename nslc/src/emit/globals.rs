@@ -27,7 +27,7 @@ impl Emitter<'_> {
             #blank
             /// The params and constants, and every object as it was at the end of the last frame.
             #[derive(Default)]
-            pub struct Globals { #(#names: #types,)* #(#tables: rt::Table<#classes>,)* }
+            pub struct Globals { #(pub #names: #types,)* #(#tables: rt::Table<#classes>,)* }
 
             #blank
             impl Globals { #(#folded)* #(#functions)* }
@@ -58,7 +58,7 @@ impl Emitter<'_> {
         let value = self.literal(self.lowered.folded.get(&constant)?);
         let (heading, name) = (self.heading(constant.names(self.program).1), &self.names.constants[&constant]);
         let ty = self.ty(&constant.value(self.program).ty);
-        Some(quote!(#heading const #name: #ty = #value;))
+        Some(quote!(#heading pub const #name: #ty = #value;))
     }
 
     fn constant_function(&self, constant: Precomputed, code: &Code) -> TokenStream {

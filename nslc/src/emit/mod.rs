@@ -11,6 +11,8 @@ mod definition;
 mod exprs;
 mod functions;
 mod globals;
+mod host;
+mod host_objects;
 mod interfaces;
 mod names;
 mod natives;
@@ -74,8 +76,11 @@ impl Emitter<'_> {
     fn module(&self, name: &str, fingerprint: u128) -> TokenStream {
         let (declarations, globals, values) = (self.declarations(), self.globals(), self.values_for_natives());
         let (definition, blank) = (self.definition(name, fingerprint), blank_line());
+        let (version_check, api) = (version_check(), self.host_api(&self.names.for_host(self.program, name), name));
         quote! {
-            pub use self::generated::definition::PROGRAM;
+            #[allow(unused_imports)]
+            pub use self::{api::*, generated::definition::PROGRAM};
+            #version_check
 
             #blank
             #[comment = " Names and unused code are the NSL author's, and nslc has warned of them where they stand."]
@@ -92,6 +97,11 @@ impl Emitter<'_> {
                 #values
                 #definition
             }
+
+            #blank
+            #[allow(nonstandard_style, unused, missing_docs, missing_debug_implementations, unreachable_pub)]
+            #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction, rustdoc::all)]
+            mod api { #api }
         }
     }
 
@@ -117,19 +127,36 @@ impl Emitter<'_> {
         self.function_code(id).resume_points()
     }
 
-    fn values_for_natives(&self) -> Option<TokenStream> {
-        let enums = self.names.enums.values().map(|names| &names.name);
+    /// The program's enums and records.
+    fn value_types(&self) -> impl Iterator<Item = &Ident> {
         let records = self.lowered.numbers.own_records.ids.iter().map(|&id| &self.names.records[id].name);
-        let blank = blank_line();
+        self.names.enums.values().map(|names| &names.name).chain(records)
+    }
+
+    fn values_for_natives(&self) -> Option<TokenStream> {
+        let (blank, values) = (blank_line(), self.value_types());
         (!self.natives.is_empty()).then(|| {
             quote! {
                 #blank
                 /// The types that native files can name.
                 pub mod values {
                     pub use ::nsl_runtime::{Array, Client, Float, Map, Ref, Str, Vec2, Vec3};
-                    pub use super::{#(#enums,)* #(#records,)*};
+                    pub use super::{#(#values),*};
                 }
             }
         })
     }
+}
+
+/// A runtime that is too old says so, among whatever else it fails to compile.
+fn version_check() -> TokenStream {
+    let (major, minor) = (env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"));
+    let message = format!(
+        "this world was compiled by nslc {major}.{minor} and needs nsl-runtime {major}.{minor} or later: \
+         update nsl-runtime, or compile the world with the nslc of the runtime's version"
+    );
+    let [major, minor] = [major, minor].map(|digits| digits.parse::<proc_macro2::Literal>().expect("this is a number"));
+    quote!(
+        const _: () = assert!(::nsl_runtime::abi::supports(#major, #minor), #message);
+    )
 }

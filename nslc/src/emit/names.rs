@@ -4,6 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
+use heck::{ToSnakeCase, ToUpperCamelCase};
 use la_arena::ArenaMap;
 use proc_macro2::{Ident, Span};
 use unicode_normalization::UnicodeNormalization;
@@ -17,7 +18,7 @@ const KEYWORDS: &str = "_ Self abstract as async await become box break const co
     false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static \
     struct super trait true try type typeof unsafe unsized use virtual where while yield";
 /// What generated code and its macros call without a path, among types and modules.
-const TYPES: &str = "rt definition values Globals Array Client Cx Depth Float Map Ref Run Str Vec2 Vec3 Clone Default Option \
+const TYPES: &str = "rt nsl inner definition values Globals Into Array Client Cx Depth Float Map Ref Run Str Vec2 Vec3 Clone Default Option \
     Ord bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize core std";
 /// Likewise among functions and variables.
 const VALUES: &str = "PROGRAM HERE Some None Ok Err call cx depth globals previous resume newborn";
@@ -37,6 +38,13 @@ pub(super) struct Scope {
 impl Scope {
     fn new(reserved: &'static str, ascii: bool) -> Scope {
         Scope { taken: HashSet::new(), next: HashMap::new(), reserved, ascii }
+    }
+
+    /// For what a Rust programmer uses: `maxSpeed` and `MAX_SPEED` become `max_speed`.
+    pub fn claim_snake_case(&mut self, wanted: &str) -> Ident {
+        let snake = spell(wanted, self.ascii).to_snake_case();
+        // Case conversion drops underscores at the ends, which may be all that made it a name.
+        self.claim(&if snake.starts_with(char::is_alphabetic) { snake } else { format!("_{snake}") })
     }
 
     fn claim(&mut self, wanted: &str) -> Ident {
@@ -114,21 +122,26 @@ pub(super) struct Names {
     pub calls: ArenaMap<FunctionId, Ident>,
     pub constants: HashMap<Precomputed, Ident>,
     free_functions: Scope,
+    types: Scope,
 }
 
 impl Names {
     pub fn of(program: &Program, effects: &Effects, ascii: bool) -> Names {
         let scope = |reserved| Scope::new(reserved, ascii);
         let (mut types, mut globals) = (scope(TYPES), scope("default"));
-        let mut parts = |name: &Name, parts: Vec<&Name>| Parts {
+        let mut parts = |name: &Name, parts: Vec<Ident>| Parts {
             // The built-in records are the runtime's.
             name: if name.origin == Origin::BuiltIn { scope("").claim(&name.text) } else { types.claim(&name.text) },
-            parts: scope("").claim_all(parts),
+            parts,
         };
-        let enums = program.enums.iter().map(|(id, it)| (id, parts(&it.name, it.members.iter().collect()))).collect();
-        let records = (program.records.iter())
-            .map(|(id, it)| (id, parts(&it.name, it.fields.iter().map(|field| &field.name).collect())))
-            .collect();
+        let enums = program.enums.iter().map(|(id, it)| (id, parts(&it.name, scope("").claim_all(&it.members))));
+        let enums = enums.collect();
+        // A game builds and reads records too.
+        let records = program.records.iter().map(|(id, it)| {
+            let mut own = scope("");
+            (id, parts(&it.name, it.fields.iter().map(|field| own.claim_snake_case(&field.name.text)).collect()))
+        });
+        let records = records.collect();
         let class_name = |id: ClassId| match &program.classes[id] {
             test if test.kind == ClassKind::Test => "Test",
             class => &class.name.text,
@@ -168,11 +181,29 @@ impl Names {
                 calls.insert(id, types.claim(&owner.map_or(format!("{name}_call"), |class| format!("{class}_{name}"))));
             }
         }
-        Names { enums, records, classes, interfaces, functions, calls, constants, free_functions }
+        Names { enums, records, classes, interfaces, functions, calls, constants, free_functions, types }
+    }
+
+    /// A new namespace in which these words are taken.
+    pub fn scope(&self, reserved: &'static str) -> Scope {
+        Scope::new(reserved, self.types.ascii)
+    }
+
+    /// `arena` gives `Arena`, or `ArenaScript` if the program has a type of that name.
+    pub fn for_host(&self, program: &Program, program_name: &str) -> HostNames {
+        let mut types = self.types.clone();
+        let title = spell(&program_name.to_upper_camel_case(), true);
+        let title = if title.starts_with(char::is_alphabetic) { title } else { format!("World{title}") };
+        let script = types.claim(&if types.taken.contains(&title) { format!("{title}Script") } else { title });
+        let (builder, constants) =
+            (types.claim(&format!("{script}Builder")), types.claim(&format!("{script}Constants")));
+        let classes = self.classes.iter().filter(|&(id, _)| program.classes[id].kind != ClassKind::Test);
+        let objects = classes.map(|(id, class)| (id, types.claim(&format!("{}Object", class.name)))).collect();
+        HostNames { script, builder, constants, objects }
     }
 
     pub fn locals(&self, code: &Code) -> LocalNames {
-        let (mut scope, functions) = (Scope::new(VALUES, self.free_functions.ascii), &self.free_functions.taken);
+        let (mut scope, functions) = (self.scope(VALUES), &self.free_functions.taken);
         let (mut vars, mut shared) = (ArenaMap::new(), HashMap::new());
         // Locals of one name have separate scopes, as in Rust, unless they are hoisted out of them.
         let mut hoisted = HashSet::new();
@@ -204,6 +235,15 @@ impl Names {
         });
         LocalNames { vars, callees, saved, points: points.collect() }
     }
+}
+
+/// The types of the API for a game.
+pub(super) struct HostNames {
+    pub script: Ident,
+    pub builder: Ident,
+    pub constants: Ident,
+    /// For each class but those of tests.
+    pub objects: ArenaMap<ClassId, Ident>,
 }
 
 /// The names within one function.

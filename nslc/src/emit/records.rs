@@ -6,7 +6,8 @@ use quote::quote;
 use super::Emitter;
 use super::comments::{blank_line, docs};
 use super::types::number;
-use crate::program::{EnumId, RecordId, RecordKind};
+use crate::effects::Precomputed;
+use crate::program::{EnumId, ExprKind, RecordId, RecordKind};
 
 impl Emitter<'_> {
     pub fn enumeration(&self, id: EnumId) -> TokenStream {
@@ -30,9 +31,10 @@ impl Emitter<'_> {
         // An input's `sender` is not printed.
         let (printed, hidden) = fields.split_at(fields.len() - usize::from(record.kind == RecordKind::Input));
         let (number, initial) = (number(self.lowered.numbers.record(id)), self.initial(id));
+        let default = initial.is_none().then(|| quote!(Default,));
         quote! {
             #heading
-            #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+            #[derive(Clone, Debug, #default PartialEq, Eq, PartialOrd, Ord)]
             pub struct #name { #(#docs pub #fields: #types),* }
             rt::record!(#name, #number, #text #(, #printed: #types)* #(; #hidden)*);
             #initial
@@ -43,7 +45,16 @@ impl Emitter<'_> {
         let code = self.code(&self.lowered.roots);
         let (names, values) = (&self.names.records[id], code.all_typed(self.lowered.initial_records.get(id)?));
         let (blank, name, fields) = (blank_line(), &names.name, &names.parts);
+        let known = (0..fields.len()).map(|field| self.known_initialiser(id, field));
         Some(quote! {
+            #blank
+            /// Each field has its initialiser, unless only a running world can compute that. Then it is blank.
+            impl Default for #name {
+                fn default() -> Self {
+                    Self { #(#fields: #known),* }
+                }
+            }
+
             #blank
             impl #name {
                 /// Its default in NSL, where fields have their initialisers.
@@ -52,5 +63,14 @@ impl Emitter<'_> {
                 }
             }
         })
+    }
+
+    fn known_initialiser(&self, id: RecordId, field: usize) -> TokenStream {
+        let initialiser = self.program.records[id].fields[field].initialiser.as_ref();
+        match (self.lowered.folded.get(&Precomputed::Initialiser(id, field)), initialiser.map(|value| &value.kind)) {
+            (Some(value), _) => self.literal(value),
+            (None, Some(ExprKind::String(text))) => quote!(Str::lit(#text)),
+            _ => quote!(Default::default()),
+        }
     }
 }

@@ -1,0 +1,136 @@
+//! The typed API that a game uses: a type for the program, its builder, and a type for each class.
+//!
+//! Every function is `#[inline]`, so that rustc compiles only those that the game calls.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::Emitter;
+use super::comments::{blank_line, doc, docs};
+use super::names::HostNames;
+use crate::effects::Precomputed;
+use crate::program::{ClassId, Constant, ConstantId, Name, Origin, RecordKind, Type};
+
+/// The author's comment, or else `fallback`.
+pub(super) fn described(name: &Name, fallback: &str) -> TokenStream {
+    let (blank, docs) = (blank_line(), if name.docs.is_empty() { doc(fallback) } else { docs(name) });
+    quote!(#blank #docs)
+}
+
+impl Emitter<'_> {
+    pub fn host_api(&self, names: &HostNames, program_name: &str) -> TokenStream {
+        let HostNames { script, builder, constants, .. } = names;
+        let about = doc(&format!("The NSL program `{program_name}`."));
+        let values = self.value_types();
+        let markers = self.lowered.numbers.own_records.ids.iter().filter_map(|&id| {
+            let record = &self.names.records[id].name;
+            match self.program.records[id].kind {
+                RecordKind::Message | RecordKind::Input => Some(quote!(impl nsl::Message<#script> for #record {})),
+                RecordKind::Event => Some(quote!(impl nsl::Event<#script> for #record {})),
+                RecordKind::Struct | RecordKind::Exception => None,
+            }
+        });
+        let classes = names.objects.iter().map(|(id, object): (ClassId, _)| self.host_class(id, object, script));
+        let (builder_type, constants_type, blank) = (self.builder(names), self.constants(constants), blank_line());
+        quote! {
+            use ::nsl_runtime::abi::v1::{self as rt, Array, Client, Float, Map, Ref, Str, Vec2, Vec3};
+            use ::nsl_runtime as nsl;
+
+            #blank
+            use super::generated as inner;
+            pub use super::generated::{#(#values),*};
+
+            #blank #about
+            #[derive(Clone, Copy, Debug)]
+            pub enum #script {}
+
+            #blank
+            impl #script {
+                /// Sets up a world, to start it or to load it.
+                #[inline]
+                pub fn builder() -> #builder {
+                    #builder(Default::default())
+                }
+            }
+
+            #blank
+            impl nsl::Script for #script {
+                type Constants<'a> = #constants<'a>;
+                const PROGRAM: &'static nsl::Program = &super::PROGRAM;
+
+                #blank
+                #[inline]
+                fn constants(view: nsl::View<'_, Self>) -> #constants<'_> {
+                    #constants(rt::constants_of(view))
+                }
+            }
+
+            #(#markers)*
+            #builder_type
+            #constants_type
+            #(#classes)*
+        }
+    }
+
+    /// The program's own params and global constants, in source order.
+    fn global_constants(&self) -> impl Iterator<Item = (ConstantId, &Constant)> {
+        self.program
+            .constants
+            .iter()
+            .filter(|(_, it)| it.class.is_none() && (it.is_param || it.name.origin == Origin::Program))
+    }
+
+    fn builder(&self, HostNames { script, builder, .. }: &HostNames) -> TokenStream {
+        let mut methods = self.names.scope("seed limits threads history start load clone into");
+        let setters = self.global_constants().filter(|(_, constant)| constant.is_param).map(|(_, param)| {
+            let (text, name) = (&param.name.text, methods.claim_snake_case(&param.name.text));
+            let (ty, value) = match param.ty {
+                Type::Float => (quote!(impl Into<Float>), quote!(value.into())),
+                Type::String => (quote!(&str), quote!(Str::from(value))),
+                _ => (self.ty(&param.ty), quote!(value)),
+            };
+            let docs = described(&param.name, &format!("Sets the param `{text}`."));
+            quote! {
+                #docs
+                #[inline]
+                pub fn #name(mut self, value: #ty) -> Self {
+                    self.0.set(#text, #value);
+                    self
+                }
+            }
+        });
+        let blank = blank_line();
+        quote! {
+            #blank
+            /// Sets up a world. A param that is not set has its default.
+            #[derive(Clone, Debug)]
+            #[must_use]
+            pub struct #builder(rt::Builder<#script>);
+            rt::builder!(#builder, #script);
+
+            #blank
+            impl #builder { #(#setters)* }
+        }
+    }
+
+    fn constants(&self, constants: &Ident) -> TokenStream {
+        let mut methods = self.names.scope("clone into");
+        let getters = self.global_constants().map(|(id, constant)| {
+            let (name, id) = (methods.claim_snake_case(&constant.name.text), Precomputed::Constant(id));
+            let field = &self.names.constants[&id];
+            let folded = self.lowered.folded.contains_key(&id);
+            let place = if folded { quote!(inner::Globals::#field) } else { quote!(self.0.#field) };
+            self.getter(described(&constant.name, &format!("`{}`.", constant.name.text)), &name, &constant.ty, place)
+        });
+        let blank = blank_line();
+        quote! {
+            #blank
+            /// The params and global constants of a world.
+            #[derive(Clone, Copy)]
+            pub struct #constants<'a>(&'a inner::Globals);
+
+            #blank
+            impl<'a> #constants<'a> { #(#getters)* }
+        }
+    }
+}
