@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use super::Effects;
+use super::{Effects, Precomputed};
 use crate::check::Checked;
 use crate::check::testing::{assert_marked, checked};
 use crate::diagnostics::Diagnostic;
@@ -33,8 +33,9 @@ fn functions_where(source: &str, holds: fn(&Effects, FunctionId) -> bool) -> Vec
 
 fn constant_order(source: &str) -> Vec<String> {
     let (program, effects) = analysed(source);
-    let own = effects.constant_order().iter().filter(|&&id| id != program.fps);
-    own.map(|&id| program.constants[id].name.text.clone()).collect()
+    let own =
+        effects.constant_order().iter().filter(|it| matches!(it, Precomputed::Constant(id) if *id != program.fps));
+    own.map(|constant| constant.names(&program).1.text.clone()).collect()
 }
 
 #[test]
