@@ -5,7 +5,7 @@ use std::fmt;
 use crate::id::Ref;
 use crate::inspect::{Call, Object, Value};
 use crate::output::{Output, OutputKind};
-use crate::world::World;
+use crate::simulation::Simulation;
 
 /// A longer value is shown only this far.
 const SHOWN_CHARACTERS: usize = 200;
@@ -26,9 +26,9 @@ pub struct Difference {
     pub right: String,
 }
 
-impl World {
+impl Simulation {
     /// The first object, in object order, whose state is not the same in `other`.
-    pub fn first_difference(&self, other: &World) -> Option<Difference> {
+    pub fn first_difference(&self, other: &Simulation) -> Option<Difference> {
         let mut ids = [self.objects(), other.objects()].concat();
         ids.sort();
         ids.dedup();

@@ -26,9 +26,9 @@ mod record;
 #[doc(hidden)]
 pub mod schema;
 mod settings;
+mod simulation;
 mod step;
 mod store;
-mod world;
 
 pub use api::{Class, Event, Frame, Lerp, Message, Script, View, World};
 pub use client::Client;
@@ -49,6 +49,6 @@ pub mod raw {
     pub use crate::compare::Difference;
     pub use crate::program::Test;
     pub use crate::settings::{Options, ParamValue, Settings};
+    pub use crate::simulation::Simulation;
     pub use crate::step::{Input, with_deep_stack};
-    pub use crate::world::World;
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use nsl_runtime::persist::Recorder;
-use nsl_runtime::raw::World;
+use nsl_runtime::raw::Simulation;
 
 use crate::failure::{Failure, Result};
 use crate::files::Destination;
@@ -27,7 +27,7 @@ impl Recording {
     }
 
     /// Adds the frames since the last call.
-    pub fn record(&mut self, world: &mut World) -> Result<()> {
+    pub fn record(&mut self, world: &mut Simulation) -> Result<()> {
         self.recorder.record(world, &[]);
         if self.last_write.elapsed() < WRITE_INTERVAL {
             return Ok(());

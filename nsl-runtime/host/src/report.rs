@@ -6,7 +6,7 @@ use std::{io, panic};
 
 use anstyle::AnsiColor;
 use clap::ArgMatches;
-use nsl_runtime::raw::World;
+use nsl_runtime::raw::Simulation;
 use nsl_runtime::{Cause, Fault, Output, OutputKind, Program, StartError, Stopped};
 
 use crate::console::{Console, style};
@@ -45,7 +45,7 @@ impl<'a> Reporter<'a> {
     }
 
     /// Shows what came out of the last frame.
-    pub fn frame(&mut self, world: &World) {
+    pub fn frame(&mut self, world: &Simulation) {
         self.console.set_frame(world.frame());
         for output in world.outputs() {
             match &output.kind {
@@ -88,7 +88,7 @@ impl<'a> Reporter<'a> {
     }
 
     /// Ends the output of a run that began in `first_frame`. A world that stopped has no hash.
-    pub fn finish(self, world: &mut World, first_frame: u64) -> Status {
+    pub fn finish(self, world: &mut Simulation, first_frame: u64) -> Status {
         let Reporter { console, faults, hidden_faults, .. } = self;
         let (frame, stopped) = (world.frame(), world.is_stopped());
         if hidden_faults > 0 {

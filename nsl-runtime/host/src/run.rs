@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
 use nsl_runtime::persist::{LoadError, Recorder, Snapshot};
-use nsl_runtime::raw::{Options, Settings, World, with_deep_stack};
+use nsl_runtime::raw::{Options, Settings, Simulation, with_deep_stack};
 use nsl_runtime::{LAST_FRAME, Program, Stopped};
 
 use crate::console::Console;
@@ -28,7 +28,7 @@ pub fn verify(program: &'static Program, matches: &ArgMatches, console: &Console
 
 /// Runs the next frame, or passes over idle ones up to `last_frame`. Gives whether it ran one.
 pub fn advance(
-    world: &mut World,
+    world: &mut Simulation,
     last_frame: u64,
     times: Option<&mut FrameTimes>,
 ) -> std::result::Result<bool, Stopped> {
@@ -73,7 +73,8 @@ impl<'a> Plan<'a> {
         let Some(path) = self.load else {
             let settings = settings::settings(program, matches, Settings::default())?;
             return with_deep_stack(settings.limits.depth, || {
-                let world = World::start(program, settings, options).map_err(|error| reporter.failed_start(error))?;
+                let world =
+                    Simulation::start(program, settings, options).map_err(|error| reporter.failed_start(error))?;
                 self.run(world, reporter, console)
             });
         };
@@ -89,7 +90,7 @@ impl<'a> Plan<'a> {
         })
     }
 
-    fn run(mut self, mut world: World, mut reporter: Reporter<'_>, console: &Console) -> Result<Status> {
+    fn run(mut self, mut world: Simulation, mut reporter: Reporter<'_>, console: &Console) -> Result<Status> {
         let (interrupt, first_frame) = (Interrupt::watch(), world.frame());
         let frames = self.matches.get_one::<u64>("frames");
         let last_frame = frames.map_or(LAST_FRAME, |&frames| first_frame.saturating_add(frames).min(LAST_FRAME));
@@ -112,7 +113,7 @@ impl<'a> Plan<'a> {
         Ok(reporter.finish(&mut world, first_frame).max(interrupted).max(ended).max(recorded).max(saved))
     }
 
-    fn recorder(&self, world: &mut World) -> Result<Recorder> {
+    fn recorder(&self, world: &mut Simulation) -> Result<Recorder> {
         if self.load.is_some() {
             Recorder::from_state(world).map_err(stop_failure)
         } else {
@@ -121,7 +122,7 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn save(world: &World, differed: bool, to: &Destination, console: &Console) -> Result<()> {
+fn save(world: &Simulation, differed: bool, to: &Destination, console: &Console) -> Result<()> {
     match world.save() {
         Ok(bytes) if !differed => to.write(&bytes).map(drop).map_err(Failure::cannot("write", &to.path)),
         _ => {
@@ -132,7 +133,7 @@ fn save(world: &World, differed: bool, to: &Destination, console: &Console) -> R
 }
 
 struct Run<'a> {
-    world: World,
+    world: Simulation,
     reporter: Reporter<'a>,
     recording: Option<Recording>,
     last_frame: u64,

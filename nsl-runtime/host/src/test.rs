@@ -6,7 +6,7 @@ use std::io;
 
 use anstyle::AnsiColor;
 use clap::ArgMatches;
-use nsl_runtime::raw::{Options, Settings, Test, World, with_deep_stack};
+use nsl_runtime::raw::{Options, Settings, Simulation, Test, with_deep_stack};
 use nsl_runtime::{Output, OutputKind, Program, Ref, StartError};
 
 use crate::console::{Console, style};
@@ -61,7 +61,7 @@ impl Trial {
 
     /// Fails only if the settings are such that no test can run.
     fn run(&mut self, test: &Test, settings: Settings, options: Options, console: &Console) -> Result<()> {
-        let (mut world, root) = match World::start_test(self.program, test, settings, options) {
+        let (mut world, root) = match Simulation::start_test(self.program, test, settings, options) {
             Ok(started) => started,
             Err(error @ (StartError::Fault { .. } | StartError::Stopped(_))) => {
                 self.problems.push(start_failure(self.program, &error).message);
@@ -85,7 +85,7 @@ impl Trial {
         Ok(())
     }
 
-    fn stuck(&mut self, world: &World, root: Ref, mut problem: String) {
+    fn stuck(&mut self, world: &Simulation, root: Ref, mut problem: String) {
         for call in world.inspect(root).iter().flat_map(|object| object.calls.iter().rev()) {
             let _ = write!(problem, "\n    at {}", call.location);
         }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use nsl_runtime::Output;
 use nsl_runtime::persist::Checkpoint;
-use nsl_runtime::raw::{Options, World};
+use nsl_runtime::raw::{Options, Simulation};
 
 use crate::failure::{Failure, Result, Status};
 use crate::report::stop_failure;
@@ -27,13 +27,13 @@ struct Known {
 }
 
 impl Known {
-    fn of(world: &mut World) -> Result<Known> {
+    fn of(world: &mut Simulation) -> Result<Known> {
         let state = world.checkpoint().map_err(stop_failure)?;
         Ok(Known { frame: world.frame(), hash: world.hash(), state, outputs: world.outputs().to_vec() })
     }
 
     /// Compares a world in this frame, or in an idle one after it. `has_run` is whether it got there by a step.
-    fn compare(&self, world: &mut World, has_run: bool, how: &str) -> Result<()> {
+    fn compare(&self, world: &mut Simulation, has_run: bool, how: &str) -> Result<()> {
         let (frame, hash) = (world.frame(), world.hash());
         let outputs = if frame == self.frame { &self.outputs[..] } else { &[] };
         let difference = if hash != self.hash {
@@ -46,8 +46,9 @@ impl Known {
         difference.map_or(Ok(()), |difference| Err(differs(frame, how, &difference)))
     }
 
-    fn explain(&self, world: &mut World) -> String {
-        let first = world.save().ok().and_then(|bytes| World::load(world.program(), &bytes, Options::default()).ok());
+    fn explain(&self, world: &mut Simulation) -> String {
+        let first =
+            world.save().ok().and_then(|bytes| Simulation::load(world.program(), &bytes, Options::default()).ok());
         let difference = first.and_then(|mut first| {
             first.restore(&self.state);
             first.first_difference(world)
@@ -56,7 +57,7 @@ impl Known {
         difference.map_or(hashes, |difference| difference.to_string())
     }
 
-    fn step_and_compare(&self, world: &mut World, how: &str) -> Result<()> {
+    fn step_and_compare(&self, world: &mut Simulation, how: &str) -> Result<()> {
         match world.step(&[]) {
             Ok(_) => self.compare(world, true, how),
             Err(stopped) => Err(differs(world.frame(), how, &stopped.to_string())),
@@ -70,7 +71,7 @@ fn differs(frame: u64, how: &str, difference: &str) -> Failure {
 
 pub struct Verifier {
     /// The world that loads each frame and runs the next on other threads.
-    twin: World,
+    twin: Simulation,
     on_other_threads: String,
     /// The last frames that ran, oldest first.
     known: VecDeque<Known>,
@@ -79,17 +80,17 @@ pub struct Verifier {
 
 impl Verifier {
     /// Checks the start of a world: frame 0 if it `is_fresh`, and a whole snapshot.
-    pub fn new(world: &mut World, is_fresh: bool) -> Result<Verifier> {
+    pub fn new(world: &mut Simulation, is_fresh: bool) -> Result<Verifier> {
         let (program, start) = (world.program(), Known::of(world)?);
         let mut options = Options::default();
         options.threads = if world.threads() == 2 { 3 } else { 2 };
         options.always_parallel = true;
         if is_fresh {
             let how = "when the world is started again";
-            let again = World::start(program, world.settings().clone(), options);
+            let again = Simulation::start(program, world.settings().clone(), options);
             start.compare(&mut again.map_err(|error| differs(0, how, &error.to_string()))?, true, how)?;
         }
-        let twin = World::load(program, &world.save().map_err(stop_failure)?, options);
+        let twin = Simulation::load(program, &world.save().map_err(stop_failure)?, options);
         let mut twin = twin.map_err(|error| differs(start.frame, LOADED, &error.to_string()))?;
         start.compare(&mut twin, false, LOADED)?;
         let on_other_threads = format!("when it is run from a snapshot, on {} threads", options.threads);
@@ -97,7 +98,7 @@ impl Verifier {
     }
 
     /// Checks the frame that the world has just run, and leaves the world there.
-    pub fn check(&mut self, world: &mut World) -> Result<()> {
+    pub fn check(&mut self, world: &mut Simulation) -> Result<()> {
         if self.known.len() > LONGEST_REWIND {
             self.known.pop_front();
         }
@@ -113,7 +114,7 @@ impl Verifier {
     }
 
     /// Idle frames among them are stepped through, which checks that skipping them was right.
-    fn run_again(&self, world: &mut World, frames: usize) -> Result<()> {
+    fn run_again(&self, world: &mut Simulation, frames: usize) -> Result<()> {
         world.rewind(frames).expect("the world keeps enough history");
         self.known_at(world.frame()).compare(world, false, ROLLED_BACK)?;
         (0..frames).try_for_each(|_| self.known_at(world.frame() + 1).step_and_compare(world, RUN_AGAIN))

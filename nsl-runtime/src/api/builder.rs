@@ -7,7 +7,7 @@ use super::{Script, World};
 use crate::error::StartError;
 use crate::persist::LoadError;
 use crate::settings::{Options, ParamValue, Settings};
-use crate::world::World as Simulation;
+use crate::simulation::Simulation;
 
 /// The inside of a generated builder, which adds a typed setter for each param.
 pub struct Builder<S> {

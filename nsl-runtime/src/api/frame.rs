@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use super::{Event, Script};
 use crate::output::{Fault, Output, OutputKind};
-use crate::world::World as Simulation;
+use crate::simulation::Simulation;
 
 /// The events, printed lines and faults of one frame, each by running object in object order.
 pub struct Frame<'a, S> {

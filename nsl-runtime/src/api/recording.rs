@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use crate::error::Stopped;
 use crate::persist::Recorder;
+use crate::simulation::Simulation;
 use crate::step::Input;
-use crate::world::World as Simulation;
 
 pub(super) struct Recording {
     bytes: Vec<u8>,

@@ -8,8 +8,8 @@ use super::{Frame, Message, Script, View};
 use crate::error::{RewindError, Stopped};
 use crate::id::Ref;
 use crate::record::Parcel;
+use crate::simulation::Simulation;
 use crate::step::Input;
-use crate::world::World as Simulation;
 
 /// A running world of the program `S`. The builder in the generated module starts or loads one.
 ///

@@ -7,8 +7,8 @@ use crate::codec::Malformed;
 use crate::id::LAST_FRAME;
 use crate::program::Program;
 use crate::settings::{Options, Settings};
+use crate::simulation::Simulation;
 use crate::step::Input;
-use crate::world::World;
 
 /// The bytes of a replay, checked as far as its start.
 #[derive(Debug)]
@@ -46,8 +46,8 @@ impl<'a> Replay<'a> {
     pub fn play(&self, options: Options) -> Result<Player<'a>, PlayError> {
         let (program, settings) = (self.program, self.settings.clone());
         let started = match self.start {
-            Start::Fresh { .. } => World::start(program, settings, options),
-            Start::Image(image) => World::from_image(program, settings, options, image),
+            Start::Fresh { .. } => Simulation::start(program, settings, options),
+            Start::Image(image) => Simulation::from_image(program, settings, options, image),
         };
         let mut world = started.map_err(LoadError::from)?;
         let hash = if let Start::Fresh { hash } = self.start { hash } else { world.hash() };
@@ -60,7 +60,7 @@ impl<'a> Replay<'a> {
 /// A world that follows a replay.
 #[derive(Debug)]
 pub struct Player<'a> {
-    world: World,
+    world: Simulation,
     frames: SectionReader<'a>,
     /// The last recorded hash.
     hash: u64,
@@ -80,12 +80,12 @@ pub enum Played {
 
 impl Player<'_> {
     /// The world, as far as it has been played.
-    pub fn world(&self) -> &World {
+    pub fn world(&self) -> &Simulation {
         &self.world
     }
 
     /// Gives up playing, and keeps the world.
-    pub fn into_world(self) -> World {
+    pub fn into_world(self) -> Simulation {
         self.world
     }
 

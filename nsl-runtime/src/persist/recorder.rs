@@ -4,8 +4,8 @@ use super::container::{Section, SectionWriter};
 use super::envelope::pack;
 use super::{FileKind, description};
 use crate::error::Stopped;
+use crate::simulation::Simulation;
 use crate::step::Input;
-use crate::world::World;
 
 /// Turns a world's start and frames into the bytes of a replay.
 ///
@@ -21,24 +21,24 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Begins with a world that has just been [started](World::start). The replay runs frame 0 again.
+    /// Begins with a world that has just been [started](Simulation::start). The replay runs frame 0 again.
     ///
     /// # Panics
     ///
     /// If the world is past frame 0.
-    pub fn from_start(world: &mut World) -> Recorder {
+    pub fn from_start(world: &mut Simulation) -> Recorder {
         assert_eq!(world.frame(), 0, "the world is past its start");
         let hash = world.hash();
         Recorder::new(world, Section::FRESH_START, &pack(hash))
     }
 
     /// Begins with a world in any frame. The replay holds its state.
-    pub fn from_state(world: &mut World) -> Result<Recorder, Stopped> {
+    pub fn from_state(world: &mut Simulation) -> Result<Recorder, Stopped> {
         let image = world.image()?;
         Ok(Recorder::new(world, Section::STATE, &image))
     }
 
-    fn new(world: &mut World, start: Section, contents: &[u8]) -> Recorder {
+    fn new(world: &mut Simulation, start: Section, contents: &[u8]) -> Recorder {
         let mut out = description::begin(FileKind::Replay, world.program(), world.settings());
         out.section(start, contents);
         Recorder { out, frame: world.frame(), hash: world.hash(), unchanged: 0 }
@@ -50,7 +50,7 @@ impl Recorder {
     /// # Panics
     ///
     /// If the world was rewound to before the last call.
-    pub fn record(&mut self, world: &mut World, inputs: &[Input]) {
+    pub fn record(&mut self, world: &mut Simulation, inputs: &[Input]) {
         let passed = world.frame().checked_sub(self.frame).expect("a recording only goes forward");
         if passed == 0 {
             return;

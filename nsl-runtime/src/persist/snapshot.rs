@@ -5,7 +5,7 @@ use super::{FileKind, LoadError, description};
 use crate::error::Stopped;
 use crate::program::Program;
 use crate::settings::{Options, Settings};
-use crate::world::World;
+use crate::simulation::Simulation;
 
 /// The bytes of a snapshot, checked but not yet made into a world.
 #[derive(Debug)]
@@ -30,8 +30,8 @@ impl<'a> Snapshot<'a> {
     }
 
     /// Brings the world back.
-    pub fn load(&self, options: Options) -> Result<World, LoadError> {
-        Ok(World::from_image(self.program, self.settings.clone(), options, self.image)?)
+    pub fn load(&self, options: Options) -> Result<Simulation, LoadError> {
+        Ok(Simulation::from_image(self.program, self.settings.clone(), options, self.image)?)
     }
 }
 
@@ -42,7 +42,7 @@ pub struct Checkpoint {
     image: Vec<u8>,
 }
 
-impl World {
+impl Simulation {
     /// The bytes of a snapshot. Equal worlds give equal bytes.
     pub fn save(&self) -> Result<Vec<u8>, Stopped> {
         let mut out = description::begin(FileKind::Snapshot, self.program(), self.settings());
@@ -51,8 +51,8 @@ impl World {
         Ok(out.bytes)
     }
 
-    /// Brings back a world that was [saved](World::save), with the settings that it had.
-    pub fn load(program: &'static Program, bytes: &[u8], options: Options) -> Result<World, LoadError> {
+    /// Brings back a world that was [saved](Simulation::save), with the settings that it had.
+    pub fn load(program: &'static Program, bytes: &[u8], options: Options) -> Result<Simulation, LoadError> {
         Snapshot::read(program, bytes)?.load(options)
     }
 

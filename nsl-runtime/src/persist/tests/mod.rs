@@ -6,17 +6,17 @@ use self::counter::{Add, COUNTER, OTHER, RENAMED};
 use super::container::{Section, SectionReader, SectionWriter};
 use super::envelope::pack;
 use super::*;
-use crate::{Float, Input, Options, OutputKind, Parcel, Settings, Stopped, World};
+use crate::{Float, Input, Options, OutputKind, Parcel, Settings, Simulation, Stopped};
 
-fn start() -> World {
+fn start() -> Simulation {
     let mut settings = Settings { seed: 7, ..Settings::default() };
     settings.limits.objects = 1;
     let values = [true.into(), Float::PI.into(), (-3).into(), crate::Str::from("é").into()];
     settings.params.extend(["B", "F", "I", "S"].map(String::from).into_iter().zip(values));
-    World::start(&COUNTER, settings, Options::default()).unwrap()
+    Simulation::start(&COUNTER, settings, Options::default()).unwrap()
 }
 
-fn add(world: &World, amount: i64) -> Vec<Input> {
+fn add(world: &Simulation, amount: i64) -> Vec<Input> {
     vec![Input::Message { to: world.objects()[0], message: Parcel::new(Add { amount }) }]
 }
 
@@ -26,8 +26,8 @@ fn snapshot() -> Vec<u8> {
     world.save().unwrap()
 }
 
-fn load(bytes: &[u8]) -> Result<World, LoadError> {
-    World::load(&COUNTER, bytes, Options::default())
+fn load(bytes: &[u8]) -> Result<Simulation, LoadError> {
+    Simulation::load(&COUNTER, bytes, Options::default())
 }
 
 /// A replay of one frame for each amount, where 0 is no input.
@@ -114,8 +114,8 @@ fn the_source_and_the_schema_are_embedded_without_tests() {
 
 #[test]
 fn only_the_fingerprint_tells_programs_apart() {
-    assert!(World::load(&RENAMED, &snapshot(), Options::default()).is_ok());
-    let error = World::load(&OTHER, &snapshot(), Options::default()).unwrap_err().to_string();
+    assert!(Simulation::load(&RENAMED, &snapshot(), Options::default()).is_ok());
+    let error = Simulation::load(&OTHER, &snapshot(), Options::default()).unwrap_err().to_string();
     assert!(error.contains("different program, `counter`") && error.contains("this is `other`"), "{error}");
     assert!(matches!(Replay::read(&OTHER, &record(&[])), Err(LoadError::OtherProgram { .. })));
 }

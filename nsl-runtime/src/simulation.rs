@@ -1,4 +1,4 @@
-//! A running world.
+//! A running world of any program.
 
 use std::fmt;
 
@@ -16,7 +16,7 @@ use crate::step::{Engine, Input, TooManyObjects, with_deep_stack};
 use crate::store::Store;
 
 /// A world of some program, between two frames.
-pub struct World {
+pub struct Simulation {
     store: Store,
     engine: Engine,
     settings: Settings,
@@ -24,10 +24,10 @@ pub struct World {
     stopped: Option<Stopped>,
 }
 
-impl World {
+impl Simulation {
     /// Computes the constants and runs frame 0.
-    pub fn start(program: &'static Program, settings: Settings, options: Options) -> Result<World, StartError> {
-        let mut world = World::empty(program, settings, options)?;
+    pub fn start(program: &'static Program, settings: Settings, options: Options) -> Result<Simulation, StartError> {
+        let mut world = Simulation::empty(program, settings, options)?;
         world.first_frame(|globals, cx| globals.populate(cx, cx.full_depth()))?;
         Ok(world)
     }
@@ -38,28 +38,28 @@ impl World {
         test: &Test,
         settings: Settings,
         options: Options,
-    ) -> Result<(World, Ref), StartError> {
-        let mut world = World::empty(program, settings, options)?;
+    ) -> Result<(Simulation, Ref), StartError> {
+        let mut world = Simulation::empty(program, settings, options)?;
         let root = world.first_frame(|_, cx| (test.create)(cx))?;
         Ok((world, root))
     }
 
-    /// Brings back the world whose [`World::image`] this is.
+    /// Brings back the world whose [`Simulation::image`] this is.
     pub(crate) fn from_image(
         program: &'static Program,
         settings: Settings,
         options: Options,
         image: &[u8],
-    ) -> Result<World, StartError> {
-        let mut world = World::empty(program, settings, options)?;
+    ) -> Result<Simulation, StartError> {
+        let mut world = Simulation::empty(program, settings, options)?;
         world.with_stack(|world| world.store.read_image(image)).map_err(StartError::Malformed)?;
         Ok(world)
     }
 
-    fn empty(program: &'static Program, settings: Settings, options: Options) -> Result<World, StartError> {
+    fn empty(program: &'static Program, settings: Settings, options: Options) -> Result<Simulation, StartError> {
         check(program, &settings)?;
         let store = Store::new(program, settings.limits, options.history);
-        let mut world = World { engine: Engine::new(&store, options), store, settings, stopped: None };
+        let mut world = Simulation { engine: Engine::new(&store, options), store, settings, stopped: None };
         let computed = world.with_stack(|world| world.engine.compute_constants(&mut world.store, &world.settings));
         computed.map_err(|fault| StartError::Fault { fault: Box::new(fault), outputs: Vec::new() })?;
         match world.store.globals.fps() {
@@ -218,7 +218,7 @@ impl World {
         Stopped::TooManyObjects { frame: self.frame(), limit: self.settings.limits.objects }
     }
 
-    fn with_stack<T: Send>(&mut self, work: impl FnOnce(&mut World) -> T + Send) -> T {
+    fn with_stack<T: Send>(&mut self, work: impl FnOnce(&mut Simulation) -> T + Send) -> T {
         with_deep_stack(self.store.stack_depth(), || work(self))
     }
 
@@ -242,8 +242,8 @@ fn check(program: &Program, settings: &Settings) -> Result<(), StartError> {
     Ok(())
 }
 
-impl fmt::Debug for World {
+impl fmt::Debug for Simulation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "World({}, frame {}, {} objects)", self.program().name(), self.frame(), self.population())
+        write!(out, "Simulation({}, frame {}, {} objects)", self.program().name(), self.frame(), self.population())
     }
 }
