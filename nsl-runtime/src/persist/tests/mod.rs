@@ -6,7 +6,8 @@ use self::counter::{Add, COUNTER, OTHER, RENAMED};
 use super::container::{Section, SectionReader, SectionWriter};
 use super::envelope::pack;
 use super::*;
-use crate::{Float, Input, Options, OutputKind, Parcel, Settings, Simulation, Stopped};
+use crate::raw::{Input, Options, Settings, Simulation};
+use crate::{Float, OutputKind, Parcel, Stopped};
 
 fn start() -> Simulation {
     let mut settings = Settings { seed: 7, ..Settings::default() };
