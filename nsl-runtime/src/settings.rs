@@ -27,8 +27,8 @@ pub struct Options {
     pub threads: usize,
     /// How many frames can be rewound.
     pub history: usize,
-    /// Spreads even a frame that is too small to gain from it over the threads, to test determinism.
-    pub always_parallel: bool,
+    /// Spreads objects over the threads and regroups them even where that gains nothing, to test determinism.
+    pub stress: bool,
 }
 
 /// What a script may use. Limits are counted, never timed, so they trip at the same point everywhere.

@@ -84,7 +84,7 @@ impl Verifier {
         let (program, start) = (world.program(), Known::of(world)?);
         let mut options = Options::default();
         options.threads = if world.threads() == 2 { 3 } else { 2 };
-        options.always_parallel = true;
+        options.stress = true;
         if is_fresh {
             let how = "when the world is started again";
             let again = Simulation::start(program, world.settings().clone(), options);

@@ -30,7 +30,12 @@ fn globals<Globals: Any>(store: &Store) -> &Globals {
 impl<'a, C: Class> Seen<'a, C> {
     /// The hint of `id` is right.
     pub(super) fn new(store: &'a Store, id: Ref, blend: f32) -> Self {
-        Seen { store, id, state: &store.classes[usize::from(C::NUMBER)].objects.typed()[id.slot()], blend }
+        Seen {
+            store,
+            id,
+            state: &store.classes[usize::from(C::NUMBER)].objects.typed()[store.directory.position(id.handle())],
+            blend,
+        }
     }
 
     /// The reference to it.

@@ -7,12 +7,12 @@ use crate::id::Ref;
 use crate::object::{Header, Heed, Mailbox, NEVER};
 use crate::output::OutputKind;
 
-/// The due objects within consecutive slots of a class.
+/// The due objects within consecutive positions of a class.
 pub(crate) struct Batch<'a> {
-    /// The slots yet to run, in order.
+    /// The positions yet to run, in order.
     pub due: &'a [u32],
-    pub first_slot: usize,
-    /// Both start at `first_slot`.
+    pub first_position: usize,
+    /// Both start at `first_position`.
     pub ids: &'a [Ref],
     pub headers: &'a mut [Header],
     /// Where the objects are copied before they run, if there is a history.
@@ -20,13 +20,13 @@ pub(crate) struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// Makes the next object the running one, and gives its place after `first_slot`.
+    /// Makes the next object the running one, and gives its place after `first_position`.
     pub fn begin(&mut self, cx: &mut Cx<'_>) -> Option<usize> {
         loop {
-            let slot = *self.due.split_off_first()?;
-            let place = slot as usize - self.first_slot;
+            let place = *self.due.split_off_first()? as usize - self.first_position;
             let header = &mut self.headers[place];
             if header.mailbox.overflowed() {
+                let slot = self.ids[place].handle().slot;
                 end(header);
                 cx.lane.ended.push(slot);
                 cx.lane.overflowed.push(slot);
@@ -44,7 +44,7 @@ impl Batch<'_> {
     }
 
     pub fn finish(&mut self, place: usize, outcome: Result<Run<(), ()>, Trap>, cx: &mut Cx<'_>) {
-        let (slot, header) = ((self.first_slot + place) as u32, &mut self.headers[place]);
+        let (slot, header) = (cx.running.handle().slot, &mut self.headers[place]);
         header.stream = cx.header.stream;
         header.wake = cx.header.wake;
         header.heed = cx.header.heed;
@@ -55,7 +55,7 @@ impl Batch<'_> {
             Ok(Run::Paused(())) if header.wake == cx.frame + 1 => {
                 // Mail cannot wake it any sooner, and its state must not depend on whether any comes.
                 header.heed = Heed::NOTHING;
-                cx.lane.continuing.push(slot);
+                cx.lane.continuing.push((self.first_position + place) as u32);
             }
             Ok(Run::Paused(())) if header.wake == NEVER => {}
             Ok(Run::Paused(())) => cx.lane.sleeping.push(slot),

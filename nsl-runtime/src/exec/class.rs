@@ -35,6 +35,12 @@ pub trait Class: Data + Clone + Default + Send + Sync + 'static {
     /// Copies the fields that others can reach.
     fn publish(&self, view: &mut Self::View);
 
+    /// The references through which it reads the most, first the busiest. Objects that share them are run one after
+    /// another, while what they read is in the cache.
+    fn neighbours(&self) -> [Ref; 2] {
+        [Ref::NULL; 2]
+    }
+
     /// Runs `execute` until it suspends or ends.
     fn resume(&mut self, globals: &Self::Globals, cx: &mut Cx<'_>, depth: Depth) -> Result<Run<(), ()>, Trap>;
 }

@@ -10,7 +10,7 @@ use crate::codec::{Malformed, Reader, Writer};
 use crate::id::Ref;
 use crate::object::Header;
 
-/// Objects of one class, by slot.
+/// Objects of one class, by position.
 pub struct Column(Box<dyn Objects>);
 
 /// An empty column for a class.
@@ -42,19 +42,23 @@ pub(crate) trait Objects: Any + Send + Sync {
     fn resize(&mut self, length: usize);
 
     /// Moves an object in from another column, and leaves a blank one there.
-    fn place(&mut self, slot: usize, from: &mut Column, place: usize);
+    fn place(&mut self, position: usize, from: &mut Column, index: usize);
 
     /// Moves an object to the end of another column, or drops it.
-    fn evict(&mut self, slot: usize, to: Option<&mut Column>);
+    fn evict(&mut self, position: usize, to: Option<&mut Column>);
 
-    /// Shows these slots to readers as they are now. `ids` has every slot of the class.
-    fn publish(&self, slots: &[u32], ids: &[Ref], globals: &mut dyn Globals);
+    /// Shows readers the objects at these positions as they are now. `ids` has every position of the class.
+    fn publish(&self, positions: &[u32], ids: &[Ref], globals: &mut dyn Globals);
 
-    fn view(&self, slot: usize) -> Box<dyn Any>;
+    fn neighbours(&self, position: usize) -> [Ref; 2];
 
-    fn write(&self, slot: usize, out: &mut Writer);
+    fn swap(&mut self, a: usize, b: usize);
 
-    fn read(&mut self, slot: usize, from: &mut Reader<'_>) -> Result<(), Malformed>;
+    fn view(&self, position: usize) -> Box<dyn Any>;
+
+    fn write(&self, position: usize, out: &mut Writer);
+
+    fn read(&mut self, position: usize, from: &mut Reader<'_>) -> Result<(), Malformed>;
 
     fn run(&mut self, batch: Batch<'_>, globals: &dyn Globals, cx: &mut Cx<'_>);
 
@@ -62,7 +66,7 @@ pub(crate) trait Objects: Any + Send + Sync {
     fn split(&mut self, lengths: &[usize]) -> Vec<Box<dyn Part + '_>>;
 }
 
-/// Consecutive slots of a column, for one thread.
+/// Consecutive positions of a column, for one thread.
 pub(crate) trait Part: Send {
     fn run(&mut self, batch: Batch<'_>, globals: &dyn Globals, cx: &mut Cx<'_>);
 }
@@ -80,8 +84,8 @@ impl<C: Class> Part for &mut [C] {
     fn run(&mut self, mut batch: Batch<'_>, globals: &dyn Globals, cx: &mut Cx<'_>) {
         let globals = (globals as &dyn Any).downcast_ref().expect("the globals are this program's");
         if let Some(saved) = batch.saved.take() {
-            let first = batch.first_slot;
-            saved.objects.typed_mut().extend(batch.due.iter().map(|&slot| self[slot as usize - first].clone()));
+            let first = batch.first_position;
+            saved.objects.typed_mut().extend(batch.due.iter().map(|&position| self[position as usize - first].clone()));
         }
         let depth = cx.full_depth();
         while let Some(place) = batch.begin(cx) {
@@ -96,40 +100,49 @@ impl<C: Class> Objects for Vec<C> {
         self.resize_with(length, C::default);
     }
 
-    fn place(&mut self, slot: usize, from: &mut Column, place: usize) {
-        self[slot] = std::mem::take(&mut from.typed_mut()[place]);
+    fn place(&mut self, position: usize, from: &mut Column, index: usize) {
+        self[position] = std::mem::take(&mut from.typed_mut()[index]);
     }
 
-    fn evict(&mut self, slot: usize, to: Option<&mut Column>) {
-        let object = std::mem::take(&mut self[slot]);
+    fn evict(&mut self, position: usize, to: Option<&mut Column>) {
+        let object = std::mem::take(&mut self[position]);
         if let Some(column) = to {
             column.typed_mut().push(object);
         }
     }
 
-    fn publish(&self, slots: &[u32], ids: &[Ref], globals: &mut dyn Globals) {
+    fn publish(&self, positions: &[u32], ids: &[Ref], globals: &mut dyn Globals) {
         let globals = (globals as &mut dyn Any).downcast_mut().expect("the globals are this program's");
         let rows = &mut C::table(globals).rows;
         rows.resize_with(self.len(), Default::default);
-        for &slot in slots {
-            let row = &mut rows[slot as usize];
-            row.tag = ids[slot as usize].tag();
-            self[slot as usize].publish(&mut row.view);
+        for &position in positions {
+            let id = ids[position as usize];
+            let row = &mut rows[id.slot()];
+            row.tag = id.tag();
+            self[position as usize].publish(&mut row.view);
         }
     }
 
-    fn view(&self, slot: usize) -> Box<dyn Any> {
+    fn neighbours(&self, position: usize) -> [Ref; 2] {
+        self[position].neighbours()
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.as_mut_slice().swap(a, b);
+    }
+
+    fn view(&self, position: usize) -> Box<dyn Any> {
         let mut view = C::View::default();
-        self[slot].publish(&mut view);
+        self[position].publish(&mut view);
         Box::new(view)
     }
 
-    fn write(&self, slot: usize, out: &mut Writer) {
-        self[slot].write(out);
+    fn write(&self, position: usize, out: &mut Writer) {
+        self[position].write(out);
     }
 
-    fn read(&mut self, slot: usize, from: &mut Reader<'_>) -> Result<(), Malformed> {
-        C::read(from).map(|object| self[slot] = object)
+    fn read(&mut self, position: usize, from: &mut Reader<'_>) -> Result<(), Malformed> {
+        C::read(from).map(|object| self[position] = object)
     }
 
     fn run(&mut self, batch: Batch<'_>, globals: &dyn Globals, cx: &mut Cx<'_>) {

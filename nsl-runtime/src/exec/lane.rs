@@ -16,7 +16,7 @@ pub(crate) struct Lane {
     pub class: u16,
     /// The steps that they took.
     pub steps: u64,
-    /// The slots of those that run again in the next frame, in order.
+    /// The positions of those that run again in the next frame, in order.
     pub continuing: Vec<u32>,
     /// The slots of those that wake in a later frame.
     pub sleeping: Vec<u32>,

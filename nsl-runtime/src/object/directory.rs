@@ -1,4 +1,7 @@
-//! Which object is in which slot. It changes only between frames, so running objects share it.
+//! Which object is where. It changes only between frames, so running objects share it.
+//!
+//! An object keeps its *slot* for life: references hint at it, and readers find its view there. Its own state is
+//! at a *position*, which changes so that objects which read the same others run one after another.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -21,7 +24,10 @@ pub(crate) struct Directory {
 
 #[derive(Default)]
 struct Slots {
+    /// By position. Each has its slot as its hint, even the `null` of a vacant one.
     ids: Vec<Ref>,
+    /// Both by slot.
+    positions: Vec<u32>,
     statuses: Vec<Status>,
     /// Finds an object whose reference has no hint, or a wrong one.
     by_tag: HashTable<u32>,
@@ -45,13 +51,28 @@ impl Directory {
         self.alive
     }
 
-    /// The identifier in each slot of a class; `null` where it is vacant.
+    /// The identifier at each position of a class; `null` where it is vacant.
     pub fn ids(&self, class: usize) -> &[Ref] {
         &self.classes[class].ids
     }
 
     pub fn id(&self, handle: Handle) -> Ref {
-        self.classes[handle.class()].ids[handle.slot()]
+        self.classes[handle.class()].ids[self.position(handle)]
+    }
+
+    #[inline]
+    pub fn position(&self, handle: Handle) -> usize {
+        self.classes[handle.class()].positions[handle.slot()] as usize
+    }
+
+    pub fn handle_at(&self, class: u16, position: u32) -> Handle {
+        Handle { class, slot: self.classes[usize::from(class)].ids[position as usize].handle().slot }
+    }
+
+    pub fn swap_positions(&mut self, class: usize, a: usize, b: usize) {
+        let Slots { ids, positions, .. } = &mut self.classes[class];
+        positions.swap(ids[a].slot(), ids[b].slot());
+        ids.swap(a, b);
     }
 
     pub fn status(&self, handle: Handle) -> Status {
@@ -66,10 +87,11 @@ impl Directory {
     #[inline]
     pub fn find(&self, id: Ref) -> Option<Handle> {
         let slots = self.classes.get(usize::from(id.class()))?;
-        if slots.ids.get(id.slot()) == Some(&id) {
+        let is_there = |&position: &u32| slots.ids[position as usize] == id;
+        if slots.positions.get(id.slot()).is_some_and(is_there) {
             return Some(id.handle());
         }
-        let slot = *slots.by_tag.find(spread(id), |&slot| slots.ids[slot as usize] == id)?;
+        let slot = *slots.by_tag.find(spread(id), |&slot| is_there(&slots.positions[slot as usize]))?;
         Some(Handle { class: id.class(), slot })
     }
 
@@ -101,7 +123,9 @@ impl Directory {
         slots.free.truncate(slots.free.len() - reused);
         (claimed > reused).then(|| {
             let length = slots.ids.len() + claimed - reused;
-            slots.ids.resize(length, Ref::NULL);
+            let new = slots.ids.len() as u32..length as u32;
+            slots.ids.extend(new.clone().map(|slot| Ref::NULL.at_slot(slot)));
+            slots.positions.extend(new);
             slots.statuses.resize(length, Status::Vacant);
             length
         })
@@ -109,9 +133,9 @@ impl Directory {
 
     /// Puts an object into the vacant slot that its hint names.
     pub fn insert(&mut self, id: Ref, status: Status) {
-        let Slots { ids, by_tag, .. } = &mut self.classes[usize::from(id.class())];
-        ids[id.slot()] = id;
-        by_tag.insert_unique(spread(id), id.handle().slot, |&slot| spread(ids[slot as usize]));
+        let Slots { ids, positions, by_tag, .. } = &mut self.classes[usize::from(id.class())];
+        ids[positions[id.slot()] as usize] = id;
+        by_tag.insert_unique(spread(id), id.handle().slot, |&slot| spread(ids[positions[slot as usize] as usize]));
         self.set_status(id.handle(), status);
     }
 
@@ -122,8 +146,9 @@ impl Directory {
 
     /// Empties a slot, which stays out of use until it is [released](Directory::release).
     pub fn remove(&mut self, handle: Handle) {
+        let position = self.position(handle);
         let slots = &mut self.classes[handle.class()];
-        let id = std::mem::take(&mut slots.ids[handle.slot()]);
+        let id = std::mem::replace(&mut slots.ids[position], Ref::NULL.at_slot(handle.slot));
         let entry = slots.by_tag.find_entry(spread(id), |&slot| slot == handle.slot);
         entry.expect("every object is indexed").remove();
         self.set_status(handle, Status::Vacant);

@@ -14,8 +14,8 @@ impl Engine {
         self.outputs.clear();
         store.settle_claims();
         store.remove_leaving();
-        for (class, slots) in self.running.iter().enumerate().filter(|(_, slots)| !slots.is_empty()) {
-            store.publish_ran(class, slots);
+        for (class, positions) in (0..).zip(&self.running).filter(|(_, positions)| !positions.is_empty()) {
+            store.publish_ran(class, positions);
         }
         for lane in &mut *lanes {
             reschedule(store, lane);
@@ -44,7 +44,7 @@ impl Engine {
 fn reschedule(store: &mut Store, lane: &mut Lane) {
     let class = lane.class;
     if !lane.continuing.is_empty() {
-        store.schedule.add_due(class, &lane.continuing);
+        store.schedule.add_continuing(class, &lane.continuing);
         lane.continuing.clear();
     }
     for handle in lane.sleeping.drain(..).map(|slot| Handle { class, slot }) {

@@ -27,11 +27,12 @@ pub(crate) struct TooManyObjects;
 /// The threads, and buffers that are reused from frame to frame. Nothing here is state of the world.
 pub(crate) struct Engine {
     threads: Threads,
-    always_parallel: bool,
-    /// By class, the slots that run in this frame.
+    stress: bool,
+    /// By class, the positions that run in this frame.
     running: Vec<Vec<u32>>,
     /// By class, about how many steps one of its objects takes in a frame, once that is known.
     costs: Vec<Option<u64>>,
+    frames_until_regrouping: u32,
     lanes: Vec<Lane>,
     /// For each lane in use, where its objects are saved for the history.
     saved: Vec<Option<Box<SavedRows>>>,
@@ -45,9 +46,10 @@ impl Engine {
     pub fn new(store: &Store, options: Options) -> Engine {
         Engine {
             threads: Threads::new(options.threads, store.rules.limits.depth),
-            always_parallel: options.always_parallel,
+            stress: options.stress,
             running: Vec::new(),
             costs: vec![None; store.classes.len()],
+            frames_until_regrouping: 0,
             lanes: vec![Lane::default()],
             saved: Vec::new(),
             senders: Vec::new(),
@@ -86,7 +88,7 @@ impl Engine {
         store.history.open_frames(1, &mut store.directory);
         inputs.iter().for_each(|input| input.apply(store));
         store.frame += 1;
-        store.schedule.take_due(store.frame, &mut self.running);
+        store.schedule.take_due(store.frame, &store.directory, &mut self.running);
         let (lanes, within_limit) = self.run_due(store);
         self.commit(store, lanes);
         if within_limit { Ok(()) } else { Err(TooManyObjects) }

@@ -13,10 +13,16 @@ const PARALLEL_STEPS: u64 = 30_000;
 /// Several jobs for each thread, so that a slow one leaves no thread idle for long.
 const JOBS_PER_THREAD: u64 = 16;
 
-/// The due objects within consecutive slots of a class, and where they leave their results.
+/// Regrouping takes about a tenth of a frame in which it helps, and neighbours change slowly.
+const FRAMES_BETWEEN_REGROUPING: u32 = 32;
+/// Fewer objects, or lighter ones, do not read enough for their order to matter.
+const REGROUPED_OBJECTS: usize = 256;
+const REGROUPED_STEPS: u64 = 12;
+
+/// The due objects within consecutive positions of a class, and where they leave their results.
 struct Job<'a> {
     due: &'a [u32],
-    first_slot: usize,
+    first_position: usize,
     ids: &'a [Ref],
     headers: &'a mut [Header],
     lane: &'a mut Lane,
@@ -25,26 +31,28 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn run(self, environment: &Environment<'_>, objects: impl FnOnce(Batch<'_>, &mut Cx<'_>)) {
-        let Job { due, first_slot, ids, headers, lane, mut saved } = self;
+        let Job { due, first_position, ids, headers, lane, mut saved } = self;
         if let Some(saved) = &mut saved {
-            saved.slots.extend_from_slice(due);
-            saved.headers.extend(due.iter().map(|&slot| headers[slot as usize - first_slot].clone()));
+            let places = due.iter().map(|&position| position as usize - first_position);
+            saved.slots.extend(places.clone().map(|place| ids[place].handle().slot));
+            saved.headers.extend(places.map(|place| headers[place].clone()));
         }
-        environment.with_context(lane, |cx| objects(Batch { due, first_slot, ids, headers, saved }, cx));
+        environment.with_context(lane, |cx| objects(Batch { due, first_position, ids, headers, saved }, cx));
     }
 }
 
 impl Engine {
     /// Gives the number of lanes used, and whether the births stayed within the limit.
     pub(super) fn run_due(&mut self, store: &mut Store) -> (usize, bool) {
+        self.regroup(store);
         let job_steps = self.steps_per_job();
         let lanes = self.assign_lanes(store, job_steps);
         let Store { frame, rules, directory, classes, globals, .. } = store;
         let environment = Environment::for_frame(*frame, rules, directory);
         let mut free_lanes = self.lanes.iter_mut().zip(&mut self.saved);
-        let mut job = |due, first_slot, ids, headers| {
+        let mut job = |due, first_position, ids, headers| {
             let (lane, saved) = free_lanes.next().expect("there is a lane for each job");
-            Job { due, first_slot, ids, headers, lane, saved: saved.as_deref_mut() }
+            Job { due, first_position, ids, headers, lane, saved: saved.as_deref_mut() }
         };
         let busy = classes.iter_mut().zip(&self.running).enumerate().filter(|(_, (_, due))| !due.is_empty());
         let mut parallel: Vec<(Job<'_>, Box<dyn Part>)> = Vec::new();
@@ -57,11 +65,11 @@ impl Engine {
             let chunks = due.chunks(objects_per_job(self.costs[number], job_steps));
             let ends = chunks.clone().map(|chunk| chunk[chunk.len() - 1] as usize + 1);
             let lengths: Vec<_> = ends.scan(0, |start, end| Some(end - std::mem::replace(start, end))).collect();
-            let (mut headers, mut first_slot) = (&mut class.headers[..], 0);
+            let (mut headers, mut first_position) = (&mut class.headers[..], 0);
             for ((chunk, part), length) in chunks.zip(objects.split(&lengths)).zip(&lengths) {
-                let own = headers.split_off_mut(..*length).expect("due slots exist");
-                parallel.push((job(chunk, first_slot, &ids[first_slot..], own), part));
-                first_slot += length;
+                let own = headers.split_off_mut(..*length).expect("due positions exist");
+                parallel.push((job(chunk, first_position, &ids[first_position..], own), part));
+                first_position += length;
             }
         }
         if !parallel.is_empty() {
@@ -70,9 +78,24 @@ impl Engine {
             });
         }
         let within_limit = environment.had_room();
-        store.history.note_ran(self.saved.drain(..).flatten());
+        self.saved.drain(..).flatten().for_each(|rows| store.history.note_rows(rows));
         self.update_costs(lanes);
         (lanes, within_limit)
+    }
+
+    /// Now and then, brings the running objects that read the same others together.
+    fn regroup(&mut self, store: &mut Store) {
+        if let Some(left) = self.frames_until_regrouping.checked_sub(1) {
+            self.frames_until_regrouping = left;
+            return;
+        }
+        for (class, (due, cost)) in self.running.iter().zip(&self.costs).enumerate() {
+            let worthwhile = due.len() >= REGROUPED_OBJECTS && cost.is_some_and(|steps| steps >= REGROUPED_STEPS);
+            if worthwhile || self.stress {
+                store.regroup(class, due);
+                self.frames_until_regrouping = if worthwhile { FRAMES_BETWEEN_REGROUPING } else { 0 };
+            }
+        }
     }
 
     /// How much work to put into each job, unless the frame is best run on this thread alone.
@@ -81,7 +104,7 @@ impl Engine {
         let steps: u64 = classes().map(|(due, &cost)| due.len() as u64 * steps_per_object(cost)).sum();
         let objects: usize = classes().map(|(due, _)| due.len()).sum();
         let threads = self.threads.count() as u64;
-        let worthwhile = threads > 1 && objects > 1 && (steps >= PARALLEL_STEPS || self.always_parallel);
+        let worthwhile = threads > 1 && objects > 1 && (steps >= PARALLEL_STEPS || self.stress);
         worthwhile.then(|| steps.div_ceil(threads * JOBS_PER_THREAD))
     }
 

@@ -18,7 +18,7 @@ impl Store {
         let wake = if idle { NEVER } else { self.frame + 1 };
         self.directory.insert(id, Status::Alive);
         *self.header_mut(handle) = Header { stream, wake, ..Header::default() };
-        self.classes[handle.class()].objects.get_mut().place(handle.slot(), nursery, place);
+        self.classes[handle.class()].objects.get_mut().place(self.directory.position(handle), nursery, place);
         self.schedule.add(handle, wake, self.frame);
         self.touch(handle);
         self.history.note(Undo::Born(handle));
@@ -40,7 +40,7 @@ impl Store {
                 self.history.note(Undo::Removed(self.directory.id(handle)));
                 let header = std::mem::take(self.header_mut(handle));
                 let objects = self.classes[handle.class()].objects.get_mut();
-                objects.evict(handle.slot(), saved.as_mut().map(|saved| &mut saved.objects));
+                objects.evict(self.directory.position(handle), saved.as_mut().map(|saved| &mut saved.objects));
                 self.directory.remove(handle);
                 self.touch(handle);
                 match &mut saved {
@@ -52,7 +52,7 @@ impl Store {
                     None => self.directory.release(handle),
                 }
             }
-            saved.into_iter().for_each(|rows| self.history.note(Undo::Rows(rows)));
+            saved.into_iter().for_each(|rows| self.history.note_rows(rows));
         }
         leaving.clear();
         self.leaving = leaving;
@@ -69,7 +69,7 @@ impl Store {
     /// Puts a message into a mailbox, for the frame after `self.frame`.
     pub fn deliver(&mut self, to: Ref, message: Parcel) {
         let Some(handle) = self.directory.find_alive(to) else { return };
-        let header = &mut self.classes[handle.class()].headers[handle.slot()];
+        let header = &mut self.classes[handle.class()].headers[self.directory.position(handle)];
         if header.mailbox.overflowed() {
             return;
         }

@@ -37,9 +37,9 @@ impl Hashes {
         }
     }
 
-    pub fn invalidate_all(&mut self, class: u16, slots: &[u32]) {
+    pub fn invalidate_all(&mut self, handles: impl Iterator<Item = Handle>) {
         if self.in_use {
-            slots.iter().for_each(|&slot| self.invalidate(Handle { class, slot }));
+            handles.for_each(|handle| self.invalidate(handle));
         }
     }
 }

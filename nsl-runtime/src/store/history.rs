@@ -1,7 +1,7 @@
 //! The undo log. It holds only what each frame changed, so sleeping objects cost nothing.
 
 use std::collections::VecDeque;
-use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::Store;
 use crate::exec::{Column, SavedRows};
@@ -28,13 +28,26 @@ pub(super) enum Undo {
 #[derive(Default)]
 struct FrameLog {
     changes: Vec<Undo>,
-    /// Which of the changes are the rows of the objects that ran. They are in order of class and slot.
-    ran: Range<usize>,
+    /// Each saved object, with its change and its place in that. Sorted, and made only if a host asks for one.
+    index: OnceLock<Vec<(Handle, u32, u32)>>,
 }
 
 impl FrameLog {
+    fn index_rows(&self) -> Vec<(Handle, u32, u32)> {
+        let mut index = Vec::new();
+        for (change, undo) in (0..).zip(&self.changes) {
+            if let Undo::Rows(rows) = undo {
+                index.extend(
+                    (0..).zip(&rows.slots).map(|(place, &slot)| (Handle { class: rows.class, slot }, change, place)),
+                );
+            }
+        }
+        index.sort_unstable();
+        index
+    }
+
     fn drain(&mut self) -> impl DoubleEndedIterator<Item = Undo> {
-        self.ran = 0..0;
+        self.index.take();
         self.changes.drain(..)
     }
 }
@@ -103,23 +116,17 @@ impl History {
         }))
     }
 
-    /// Notes the objects that are running in this frame, in order of class and slot.
-    pub fn note_ran(&mut self, rows: impl Iterator<Item = Box<SavedRows>>) {
-        if let Some(FrameLog { changes, ran }) = self.frames.back_mut() {
-            let first = changes.len();
-            changes.extend(rows.map(Undo::Rows));
-            *ran = first..changes.len();
-        }
+    pub fn note_rows(&mut self, rows: Box<SavedRows>) {
+        self.note(Undo::Rows(rows));
     }
 
     /// If an object ran in the last frame, where it is as it was before.
     pub fn before_last_frame(&self, handle: Handle) -> Option<(&Column, usize)> {
-        let FrameLog { changes, ran } = self.frames.back()?;
-        let (ran, wanted) = (&changes[ran.clone()], (handle.class, Some(&handle.slot)));
-        let earlier = |undo: &Undo| matches!(undo, Undo::Rows(rows) if (rows.class, rows.slots.last()) < wanted);
-        let Undo::Rows(rows) = ran.get(ran.partition_point(earlier))? else { return None };
-        let place = rows.slots.binary_search(&handle.slot).ok().filter(|_| rows.class == handle.class)?;
-        Some((&rows.objects, place))
+        let frame = self.frames.back()?;
+        let index = frame.index.get_or_init(|| frame.index_rows());
+        let (_, change, place) = index[index.binary_search_by_key(&handle, |&(saved, ..)| saved).ok()?];
+        let Undo::Rows(rows) = &frame.changes[change as usize] else { return None };
+        Some((&rows.objects, place as usize))
     }
 
     #[inline]
@@ -137,7 +144,7 @@ impl Store {
             return;
         }
         // Everything that changes leaves the schedule, and is entered again from its restored header.
-        let mut changed: Vec<Handle> = self.schedule.drain_due().collect();
+        let mut changed = self.schedule.drain_due(&self.directory);
         for _ in 0..count {
             let mut frame = self.history.frames.pop_back().expect("the caller checked the length of the history");
             self.leaving.clear();
@@ -160,13 +167,17 @@ impl Store {
                 for (place, (&slot, header)) in rows.slots.iter().zip(rows.headers.drain(..)).enumerate() {
                     let handle = Handle { class: rows.class, slot };
                     *self.unschedule(handle, changed) = header;
-                    self.classes[handle.class()].objects.get_mut().place(handle.slot(), &mut rows.objects, place);
+                    self.classes[handle.class()].objects.get_mut().place(
+                        self.directory.position(handle),
+                        &mut rows.objects,
+                        place,
+                    );
                 }
                 self.history.recycle(rows);
             }
             Undo::Born(handle) => {
                 *self.unschedule(handle, changed) = Header::default();
-                self.classes[handle.class()].objects.get_mut().evict(handle.slot(), None);
+                self.classes[handle.class()].objects.get_mut().evict(self.directory.position(handle), None);
                 self.directory.remove(handle);
                 self.directory.release(handle);
             }

@@ -54,7 +54,7 @@ impl Store {
         header.mailbox.overflowed().write(out);
         out.sequence(header.mailbox.in_order(), |message, out| message.write(out));
         out.sequence(self.watches.watched_by(self.directory.id(handle)).iter(), Ref::write);
-        self.classes[handle.class()].objects.get().write(handle.slot(), out);
+        self.classes[handle.class()].objects.get().write(self.directory.position(handle), out);
     }
 
     pub fn write_image(&self) -> Vec<u8> {
@@ -85,9 +85,9 @@ impl Store {
                 mailbox.set_overflowed(true);
             }
             let wake = envelope.wake.unwrap_or(NEVER);
-            let class = &mut self.classes[handle.class()];
-            class.headers[handle.slot()] = Header { stream: envelope.stream, wake, heed, mailbox };
-            class.objects.get_mut().read(handle.slot(), &mut from)?;
+            let (class, position) = (&mut self.classes[handle.class()], self.directory.position(handle));
+            class.headers[position] = Header { stream: envelope.stream, wake, heed, mailbox };
+            class.objects.get_mut().read(position, &mut from)?;
             for watched in envelope.watches {
                 self.watches.insert(id, watched);
             }

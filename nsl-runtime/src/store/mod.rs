@@ -4,6 +4,7 @@ mod change;
 mod hashes;
 mod history;
 mod image;
+mod regroup;
 mod schedule;
 mod watches;
 
@@ -36,10 +37,11 @@ pub(crate) struct Store {
     hashes: Hashes,
 }
 
+/// The objects of a class, by position.
 pub(crate) struct ClassStore {
     pub headers: Vec<Header>,
     pub objects: Column,
-    /// The slots whose objects readers are yet to see as they are now.
+    /// The positions whose objects readers are yet to see as they are now.
     unpublished: Vec<u32>,
 }
 
@@ -71,11 +73,11 @@ impl Store {
     }
 
     pub fn header(&self, handle: Handle) -> &Header {
-        &self.classes[handle.class()].headers[handle.slot()]
+        &self.classes[handle.class()].headers[self.directory.position(handle)]
     }
 
     fn header_mut(&mut self, handle: Handle) -> &mut Header {
-        &mut self.classes[handle.class()].headers[handle.slot()]
+        &mut self.classes[handle.class()].headers[self.directory.position(handle)]
     }
 
     /// Makes the slots that births have claimed.
@@ -91,14 +93,15 @@ impl Store {
 
     /// Notes that an object's fields have changed, or that it has come or gone.
     fn touch(&mut self, handle: Handle) {
-        self.classes[handle.class()].unpublished.push(handle.slot);
+        self.classes[handle.class()].unpublished.push(self.directory.position(handle) as u32);
         self.hashes.invalidate(handle);
     }
 
     /// Shows readers the objects of a class that have just run.
-    pub fn publish_ran(&mut self, class: usize, slots: &[u32]) {
-        self.classes[class].objects.get().publish(slots, self.directory.ids(class), &mut *self.globals);
-        self.hashes.invalidate_all(class as u16, slots);
+    pub fn publish_ran(&mut self, class: u16, positions: &[u32]) {
+        let number = usize::from(class);
+        self.classes[number].objects.get().publish(positions, self.directory.ids(number), &mut *self.globals);
+        self.hashes.invalidate_all(positions.iter().map(|&position| self.directory.handle_at(class, position)));
     }
 
     /// Shows readers every object that was [touched](Store::touch).

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use crate::id::Handle;
-use crate::object::NEVER;
+use crate::object::{Directory, NEVER};
 
 const NO_TIMER: u32 = u32::MAX;
 
 pub(crate) struct Schedule {
     /// By class, the slots that run in the next frame, besides those that have a timer for it.
     due: Vec<Vec<u32>>,
+    /// Likewise, the positions of those that have just run and go on in the next frame. They are most of a busy world.
+    continuing: Vec<Vec<u32>>,
     /// No list is empty, so the first key is the next frame in which a timer fires.
     timers: BTreeMap<u64, Vec<Handle>>,
     /// By class and slot, an object's place in its timer list, so that cancelling leaves nothing behind.
@@ -18,7 +20,8 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub fn new(classes: usize) -> Schedule {
-        Schedule { due: vec![Vec::new(); classes], timers: BTreeMap::new(), places: vec![Vec::new(); classes] }
+        let by_class = || vec![Vec::new(); classes];
+        Schedule { due: by_class(), continuing: by_class(), timers: BTreeMap::new(), places: by_class() }
     }
 
     pub fn grow(&mut self, class: usize, slots: usize) {
@@ -36,8 +39,8 @@ impl Schedule {
         }
     }
 
-    pub fn add_due(&mut self, class: u16, slots: &[u32]) {
-        self.due[usize::from(class)].extend_from_slice(slots);
+    pub fn add_continuing(&mut self, class: u16, positions: &[u32]) {
+        self.continuing[usize::from(class)].extend_from_slice(positions);
     }
 
     /// Removes an object's timer, if it has one.
@@ -55,27 +58,37 @@ impl Schedule {
         }
     }
 
-    /// Replaces `running` with the slots, by class and in order, that run in `frame`.
-    pub fn take_due(&mut self, frame: u64, running: &mut Vec<Vec<u32>>) {
+    /// Replaces `running` with the positions, by class and in order, that run in `frame`.
+    pub fn take_due(&mut self, frame: u64, directory: &Directory, running: &mut Vec<Vec<u32>>) {
         for handle in self.timers.remove(&frame).unwrap_or_default() {
             self.places[handle.class()][handle.slot()] = NO_TIMER;
             self.due[handle.class()].push(handle.slot);
         }
         running.resize_with(self.due.len(), Vec::new);
-        std::mem::swap(running, &mut self.due);
-        self.due.iter_mut().for_each(Vec::clear);
-        // Most of a list is in order already, which the stable sort makes use of.
-        running.iter_mut().filter(|slots| !slots.is_sorted()).for_each(|slots| slots.sort());
+        running.iter_mut().for_each(Vec::clear);
+        std::mem::swap(running, &mut self.continuing);
+        for (class, (due, running)) in
+            (0..).zip(self.due.iter_mut().zip(running)).filter(|(_, (due, _))| !due.is_empty())
+        {
+            running.extend(due.drain(..).map(|slot| directory.position(Handle { class, slot }) as u32));
+            // The continuing ones are in order already, which the stable sort makes use of.
+            running.sort();
+        }
     }
 
     /// Takes out the objects that are due without a timer.
-    pub fn drain_due(&mut self) -> impl Iterator<Item = Handle> {
-        (0..).zip(&mut self.due).flat_map(|(class, slots)| slots.drain(..).map(move |slot| Handle { class, slot }))
+    pub fn drain_due(&mut self, directory: &Directory) -> Vec<Handle> {
+        let mut handles = Vec::new();
+        for (class, (due, continuing)) in (0..).zip(self.due.iter_mut().zip(&mut self.continuing)) {
+            handles.extend(due.drain(..).map(|slot| Handle { class, slot }));
+            handles.extend(continuing.drain(..).map(|position| directory.handle_at(class, position)));
+        }
+        handles
     }
 
     /// The next frame in which an object runs, if no input comes.
     pub fn next_frame(&self, now: u64) -> Option<u64> {
-        let due = self.due.iter().any(|slots| !slots.is_empty());
+        let due = self.due.iter().chain(&self.continuing).any(|objects| !objects.is_empty());
         if due { Some(now + 1) } else { self.timers.keys().next().copied() }
     }
 }

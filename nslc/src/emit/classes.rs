@@ -108,7 +108,7 @@ impl Emitter<'_> {
             let (name, plain) = (&names.fields[field], is_plain(&class.fields[field].ty));
             if plain { quote!(view.#name = self.#name;) } else { quote!(view.#name.clone_from(&self.#name);) }
         });
-        let (context, resume) = (context_parameters(), self.resume_execute(id));
+        let (context, resume, neighbours) = (context_parameters(), self.resume_execute(id), self.neighbours(id));
         quote! {
             #blank
             impl rt::Class for #name {
@@ -126,12 +126,22 @@ impl Emitter<'_> {
                     #(#copies)*
                 }
 
+                #neighbours
+
                 #blank
                 fn resume(&mut self, #context) -> rt::Result<Run<(), ()>> {
                     #resume
                 }
             }
         }
+    }
+
+    fn neighbours(&self, id: ClassId) -> Option<TokenStream> {
+        let fields = &self.lowered.neighbours[id];
+        let mut names =
+            fields.iter().map(|&field| &self.names.classes[id].fields[field]).map(|name| quote!(self.#name));
+        let (blank, first, second) = (blank_line(), names.next()?, names.next().unwrap_or(quote!(Ref::NULL)));
+        Some(quote!(#blank fn neighbours(&self) -> [Ref; 2] { [#first, #second] }))
     }
 
     fn resume_execute(&self, id: ClassId) -> TokenStream {

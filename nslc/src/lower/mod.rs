@@ -2,6 +2,7 @@
 //!
 //! - `number` gives classes and records the numbers that stored data uses.
 //! - `expose` finds what can be reached through references.
+//! - `neighbours` guesses which references an object reads through the most.
 //! - `fold` computes the constants that need no world.
 //! - `builder`, with `exprs`, `calls`, `assign`, `stmts` and `loops`, makes the order of evaluation explicit and
 //!   lists what each resume point holds.
@@ -15,6 +16,7 @@ mod exprs;
 mod fold;
 pub mod ir;
 mod loops;
+mod neighbours;
 mod number;
 mod resume;
 mod stmts;
@@ -39,6 +41,8 @@ const NESTED_IN_PLACE: u32 = 6;
 pub struct Lowered {
     pub numbers: Numbers,
     pub exposed: Exposed,
+    /// For each class, its reference fields that lead to reads, the busiest first.
+    pub neighbours: ArenaMap<ClassId, Vec<usize>>,
     /// The constants whose value is known now.
     pub folded: HashMap<Precomputed, Literal>,
     /// The others, in the order in which a world computes them.
@@ -81,7 +85,20 @@ pub fn lower(program: &Program, effects: &Effects, sources: &Sources) -> Lowered
     let wait_lists = context.into_wait_lists();
     let boxed = boxed_functions(effects, &functions);
     let exposed = Exposed::of(program);
-    Lowered { numbers, exposed, folded, computed, initial_records, functions, constructors, roots, wait_lists, boxed }
+    let neighbours = program.classes.iter().map(|(id, it)| (id, neighbours::neighbour_fields(program, it))).collect();
+    Lowered {
+        numbers,
+        exposed,
+        neighbours,
+        folded,
+        computed,
+        initial_records,
+        functions,
+        constructors,
+        roots,
+        wait_lists,
+        boxed,
+    }
 }
 
 fn boxed_functions(effects: &Effects, functions: &ArenaMap<FunctionId, Code>) -> HashSet<FunctionId> {

@@ -1,0 +1,28 @@
+//! Moves objects that read the same others next to each other. No program can tell.
+
+use super::Store;
+
+impl Store {
+    /// Sorts the objects at these positions, which are out of the schedule, by their neighbours.
+    pub fn regroup(&mut self, class: usize, positions: &[u32]) {
+        let store = &mut self.classes[class];
+        let neighbours = |position: u32| store.objects.get().neighbours(position as usize).map(|id| id.handle().slot);
+        let mut order: Vec<_> = positions.iter().map(|&position| neighbours(position)).zip(0_u32..).collect();
+        order.sort();
+        // `order[to]` says where the object for `to` is. Each cycle is followed once, and marked as it goes.
+        for start in 0..order.len() {
+            let mut to = start;
+            loop {
+                let from = std::mem::replace(&mut order[to].1, to as u32) as usize;
+                if from == start || from == to {
+                    break;
+                }
+                let (a, b) = (positions[to] as usize, positions[from] as usize);
+                store.headers.swap(a, b);
+                store.objects.get_mut().swap(a, b);
+                self.directory.swap_positions(class, a, b);
+                to = from;
+            }
+        }
+    }
+}
