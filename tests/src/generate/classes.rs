@@ -100,7 +100,7 @@ impl Generator {
             Size { statements: 0, budget: 2000 },
         );
         let (round, member, name) = (self.reserve_local(), self.reserve_local(), cast.name);
-        let mut lines = vec![format!("if not {CROWD_PARAM} {{ return; }}"), format!("for {round} in 0..5 {{")];
+        let mut lines = vec![format!("for {round} in 0..5 {{")];
         for kind in actors {
             let constructor = self.declared.kinds[kind].constructor.clone().expect("the actors are finished");
             lines.push(self.protected(|this| {
@@ -118,7 +118,7 @@ impl Generator {
         lines.push(format!("}}\n{}\nyield {round} + 1;\n}}", self.drain_mailbox()));
         lines.extend(self.drills());
         lines.push(format!("loop {{\nwait;\n{}\n}}", self.drain_mailbox()));
-        draft.members.push(format!("void execute() {}", self.close(lines)));
+        draft.members.push(format!("void execute() {{\nif {CROWD_PARAM} {}\n}}", self.close(lines)));
         let keyword = self.pick(&["class", "server class"]);
         self.finish_root(draft, keyword)
     }

@@ -62,7 +62,7 @@ impl Generator {
     }
 
     fn drill_with(&mut self, form: &Form, subject: &Subject) -> Vec<String> {
-        let code = self.fill(form, subject, Demand { depth: 0, suspending: true });
+        let code = self.fill(form, subject, Demand { suspending: true, ..Demand::depth(0) });
         let shown = |ty: Type| self.scope.can(Abilities::TIMING) || !self.declared.holds_reference(&ty);
         let statement = match form.result.map(|result| shown(subject.resolve(result))) {
             Some(true) => return vec![format!("print({code});")],

@@ -26,15 +26,21 @@ pub struct Demand {
     pub depth: u8,
     /// It must suspend; for a form, in every operand.
     pub suspending: bool,
+    /// It is a tangle of operators, with no call in between to keep them apart.
+    pub tangled: bool,
 }
 
 impl Demand {
     pub fn depth(depth: u8) -> Self {
-        Self { depth, suspending: false }
+        Self { depth, suspending: false, tangled: false }
+    }
+
+    pub fn tangle() -> Self {
+        Self { tangled: true, ..Self::depth(3) }
     }
 
     fn inner(self) -> Self {
-        Self::depth(self.depth.saturating_sub(1))
+        Self { tangled: self.tangled, ..Self::depth(self.depth.saturating_sub(1)) }
     }
 }
 
@@ -135,12 +141,14 @@ impl Generator {
     }
 
     fn unslowed(&mut self, ty: &Type, demand: Demand) -> Expression {
-        if demand.depth > 0 && self.percent(70) {
+        if demand.depth > 0 && self.percent(if demand.tangled { 90 } else { 70 }) {
             let may_give = |result: &str| Type::built_in(result).is_none_or(|fixed| fixed == *ty);
-            let forms: Vec<&Form> = FORMS.iter().filter(|form| form.result.is_some_and(may_give)).collect();
+            let mut forms: Vec<&Form> = FORMS.iter().filter(|form| form.result.is_some_and(may_give)).collect();
+            forms.retain(|form| !demand.tangled || form.is_scalar_operator());
             let gives = |form: &Form, subject: &Subject| form.result.is_some_and(|word| subject.resolve(word) == *ty);
             if let Some((form, subject)) = self.choose_form(&forms, gives) {
-                return Expression { text: self.fill(form, &subject, demand.inner()), level: form.level };
+                let expression = Expression { text: self.fill(form, &subject, demand.inner()), level: form.level };
+                return self.set_apart(ty, expression);
             }
         }
         let by_name = self.percent(if matches!(ty, Type::Int | Type::Float | Type::Bool) { 65 } else { 90 });
@@ -148,8 +156,23 @@ impl Generator {
         variable.map_or_else(|| self.literal(ty), Expression::tight)
     }
 
+    /// In the straight variant, passes what an operator gives through a function, so that the generated Rust depends
+    /// on no precedence either. The function's name is in no pool, since drawing one would change later choices.
+    fn set_apart(&mut self, ty: &Type, expression: Expression) -> Expression {
+        let scalar = matches!(ty, Type::Bool | Type::Int | Type::Float);
+        if self.variant == Variant::Suspending || !scalar || expression.level == Level::Postfix {
+            return expression;
+        }
+        let spelled = self.declared.spell(ty);
+        let declaration = format!("{spelled} apart_{spelled}({spelled} given) {{ return given; }}");
+        if !self.items.contains(&declaration) {
+            self.items.push(declaration);
+        }
+        Expression::tight(format!("apart_{spelled}({})", expression.text))
+    }
+
     fn maybe_slow(&mut self, ty: &Type, expression: Expression, demand: Demand) -> Expression {
-        if demand.suspending || (self.scope.can(Abilities::SUSPEND) && self.percent(9)) {
+        if demand.suspending || (self.scope.can(Abilities::SUSPEND) && !demand.tangled && self.percent(9)) {
             return Expression::tight(format!("{}({})", self.helper(Helper::Slow, ty), expression.text));
         }
         expression

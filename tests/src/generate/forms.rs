@@ -60,6 +60,8 @@ pub enum Hole {
     Exact(&'static str),
     /// `$(into T)`: an expression that converts to the type.
     Into(&'static str),
+    /// `$(tangle T)`: an expression of many operators.
+    Tangle(&'static str),
     /// `$(place T)`: something that can be changed.
     Place(&'static str),
     /// `$(key K)`: a key that most maps hold.
@@ -104,6 +106,7 @@ impl Hole {
     fn parse(text: &'static str) -> Self {
         match text.split_once(' ').unwrap_or((text, "")) {
             ("into", ty) => Self::Into(ty),
+            ("tangle", ty) => Self::Tangle(ty),
             ("place", ty) => Self::Place(ty),
             ("key", ty) => Self::Key(ty),
             ("small" | "positive" | "fraction" | "rarely", _) => Self::Shape(text),
@@ -169,6 +172,11 @@ impl Form {
     /// The least level of an operand that needs no parentheses in this hole.
     pub fn level_for(&self, hole: usize) -> Level {
         level_between(self.holes[hole].0, self.holes.get(hole + 1).map_or(self.ending, |(before, _)| before))
+    }
+
+    /// Whether it is an operator that Rust is likely to spell as one too.
+    pub fn is_scalar_operator(&self) -> bool {
+        self.level < Level::Postfix && matches!(self.family, Family::Nothing | Family::Number | Family::Ordered)
     }
 
     /// Whether the template itself suspends, whatever fills it.

@@ -47,7 +47,7 @@ pub fn generate(seed: u64) -> String {
     Generator::new(seed, Variant::Suspending).program()
 }
 
-/// The solo of [`generate`] alone, with nearly every suspension left out and every operand in parentheses.
+/// The solo of [`generate`] alone, with nearly every suspension left out and no reliance on precedence.
 /// It must print exactly what the original prints without its crowd.
 pub fn generate_straight(seed: u64) -> String {
     Generator::new(seed, Variant::Straight).program()

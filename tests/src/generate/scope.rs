@@ -88,7 +88,7 @@ impl Generator {
     /// constant or a local that has gone out of scope.
     pub(super) fn name_local(&mut self, beside: &[Variable]) -> String {
         let mut familiar: Vec<String> = self.readable().into_iter().map(|variable| variable.name).collect();
-        familiar.retain(|name| !name.contains('.') && !name.chars().all(|c| c.is_ascii_uppercase() || c == '_'));
+        familiar.retain(|name| !name.contains('.'));
         familiar.extend(self.scope.used_names.iter().cloned());
         let wanted = self.choose(&familiar).filter(|_| self.percent(35));
         let scope = &self.scope;

@@ -154,6 +154,12 @@ pub const GROUPS: &[Group] = &[
     Group::new(Family::Class, 4, &["new $name($arguments);"]),
     Group::new(Family::Nothing, 16, &["print($printable, $printable);", "print($string + $printable, $variables);"])
         .needing(Abilities::EFFECTS),
+    Group::new(
+        Family::Nothing,
+        10,
+        &["print($(tangle bool), $(tangle bool));", "print($(tangle int), $(tangle float));"],
+    )
+    .needing(Abilities::EFFECTS),
     Group::new(Family::Event, 3, &["emit $T;"]).needing(Abilities::EFFECTS),
     Group::new(Family::Nothing, 16, &["$pause"]).needing(Abilities::SUSPEND),
     Group::new(Family::Nothing, 1, &["yield $positive;"]).needing(Abilities::SUSPEND),

@@ -86,6 +86,7 @@ impl Generator {
         let expression = match hole {
             Hole::Exact(ty) => self.exact(&subject.resolve(ty), demand),
             Hole::Into(ty) => self.converted(&subject.resolve(ty), demand),
+            Hole::Tangle(ty) => self.exact(&subject.resolve(ty), Demand::tangle()),
             Hole::Key(ty) => self.key(&subject.resolve(ty), demand),
             Hole::Shape(name) => self.shape(name, demand),
             Hole::Printable => self.printable(demand),
