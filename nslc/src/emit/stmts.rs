@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::Lifetime;
 
-use super::exprs::grouped;
+use super::exprs::{Form, grouped};
 use super::functions::FunctionEmitter;
 use super::types::number;
 use crate::lower::ir::{Expr, Holds, Label, Literal, LoopHead, Raise, Stmt, VarId};
@@ -54,8 +54,11 @@ impl FunctionEmitter<'_> {
                 quote!(#place = #value;)
             }
             Stmt::Eval(value) => {
-                let value = self.receiver(value);
-                quote!(#value;)
+                // A place is looked up for the sake of its checks, and must not be moved out of.
+                let form = self.form(value);
+                let borrow = matches!(form, Form::Place(_)).then(|| quote!(&));
+                let value = form.receiver();
+                quote!(#borrow #value;)
             }
             Stmt::Block(label, body) => {
                 let (label, body) = (heading(*label), self.block(body));
