@@ -15,6 +15,9 @@ const ANYWHERE: &str = "\
     cx world depth resume state rt HERE PROGRAM Program World State Start Done Value Float Array Map Str Vec2 Ref \
     Context Fault Flow Step Class Message Exception Constants Params Frame Object Id Mailbox \
     t0 t1 t2 t3 tmp temp value result error callee args id me own fields constants write read run step start \
+    globals Globals generated definition newborn call trap suspended saved0 operand index copy caught mail items \
+    end subject target resume_at CLASS CLASSES NUMBER Run Depth Cx Client At Record Data Test initial lit at take \
+    clone_from to_owned try_from type_id ne lt partial_cmp \
     _ __ _0 _1 _x _t1 self_ Self_ _self r r_ cx_ cx_1 t1_ state_ crate_ fooBar foo_bar FooBar FOO_BAR foo__bar \
     a а é größe Größe µ μ ı 色 число Δt ﬁn fin ǅ x·y";
 
