@@ -43,4 +43,8 @@ pub use value::{Value, compare, equal};
 pub use vector::{Vec2, Vec3};
 
 /// The standard modules, each with its name and its NSL text: `import std.NAME;` reads one.
-pub const MODULES: &[(&str, &str)] = &[];
+pub const MODULES: &[(&str, &str)] = &[
+    ("geometry", include_str!("../modules/geometry.nsl")),
+    ("grid", include_str!("../modules/grid.nsl")),
+    ("path", include_str!("../modules/path.nsl")),
+];
