@@ -185,9 +185,11 @@ impl<T: Value> Array<T> {
         Ok(if part.len() == self.0.len() { self.clone() } else { Array(EcoVec::from(part)) })
     }
 
-    /// `self + tail`, at the cost of walking `tail`.
+    /// `self + tail`, at the cost of copying `self` and walking `tail`.
     #[inline]
     pub fn concat(mut self, tail: &Array<T>, budget: &mut Budget) -> Result<Array<T>, Error> {
+        budget.allow_size(self.size() + tail.size())?;
+        budget.walk(self.size())?;
         self.append(tail, budget)?;
         Ok(self)
     }

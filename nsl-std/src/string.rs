@@ -32,9 +32,11 @@ impl Str {
         Ok(self.chars().count() as i64)
     }
 
-    /// `self + tail`, at the cost of walking `tail`.
+    /// `self + tail`, at the cost of copying `self` and walking `tail`.
     #[inline]
     pub fn concat(mut self, tail: &Str, budget: &mut Budget) -> Result<Str, Error> {
+        budget.allow_size(self.size() + tail.size())?;
+        budget.walk(self.size())?;
         self.append(tail, budget)?;
         Ok(self)
     }

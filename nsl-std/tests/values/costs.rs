@@ -41,7 +41,8 @@ fn arrays_charge_for_what_they_walk() {
     assert_eq!(cost(|budget| array.contains(&text(9), budget)), 100);
     assert_eq!(cost(|budget| array.index_of(&text(0), budget)), 100);
     assert_eq!(cost(|budget| array.slice(64, 128, budget)), 10);
-    assert_eq!(cost(|budget| array.clone().concat(&repeat(text(1), 64), budget)), 2);
+    assert_eq!(cost(|budget| array.clone().concat(&repeat(text(1), 64), budget)), 10 + 2);
+    assert_eq!(cost(|budget| array.clone().append(&repeat(text(1), 64), budget)), 2);
     assert_eq!(cost(|budget| Array::filled(640, text(9), budget)), 100);
 }
 
@@ -56,7 +57,8 @@ fn maps_and_strings_charge_for_what_they_walk() {
     assert_eq!(cost(|budget| long.slice(100, 128, budget)), 2);
     assert_eq!(cost(|budget| long.contains_text(&text(1), budget)), 10);
     assert_eq!(cost(|budget| long.split_by(&text(1), budget)), 10);
-    assert_eq!(cost(|budget| long.clone().concat(&text(64), budget)), 1);
+    assert_eq!(cost(|budget| long.clone().concat(&text(64), budget)), 10 + 1);
+    assert_eq!(cost(|budget| long.clone().append(&text(64), budget)), 1);
     let mut out = Printer::new(1000, &[]);
     long.show(&mut out);
     assert_eq!(cost(|budget| out.finish(budget)), 10);
