@@ -6,6 +6,7 @@ use std::{fmt, ptr, slice};
 use ecow::EcoVec;
 
 use crate::error::{Error, fail};
+use crate::outlined::Outlined;
 use crate::value::add_weights;
 use crate::{Budget, Printer, Stream, Value};
 
@@ -13,13 +14,13 @@ use crate::{Budget, Printer, Stream, Value};
 ///
 /// An operation that fails changes nothing and copies nothing. One that only moves elements pays for their number,
 /// and one that compares or duplicates them also pays for what is inside them.
-pub struct Array<T>(EcoVec<T>);
+pub struct Array<T>(Outlined<EcoVec<T>>);
 
 impl<T> Array<T> {
     /// The empty array.
     #[inline]
     pub const fn new() -> Array<T> {
-        Array(EcoVec::new())
+        Array(Outlined::new(EcoVec::new()))
     }
 
     /// The elements.
@@ -71,10 +72,18 @@ impl<T> Array<T> {
 
 impl<T: Clone> Array<T> {
     /// The array that a literal stands for.
-    #[inline]
+    #[inline(never)]
     pub fn literal<const N: usize>(items: [T; N], budget: &mut Budget) -> Result<Array<T>, Error> {
         budget.allow_size(N as u64)?;
         Ok(Array::from(items))
+    }
+
+    /// Adds the next elements of a long literal.
+    #[inline(never)]
+    pub fn continue_literal<const N: usize>(&mut self, items: [T; N], budget: &mut Budget) -> Result<(), Error> {
+        budget.allow_size(self.size() + N as u64)?;
+        self.0.extend(items);
+        Ok(())
     }
 
     /// The element at `index`, to be changed.
@@ -142,7 +151,7 @@ impl<T: Value> Array<T> {
         budget.allow_size(count)?;
         let each = item.weight(budget.weight_cap().div_ceil(count)).saturating_add(1);
         budget.walk(each.saturating_mul(count))?;
-        Ok(Array(EcoVec::from_elem(item, count as usize)))
+        Ok(Array(Outlined::new(EcoVec::from_elem(item, count as usize))))
     }
 
     /// Drops the first element that equals `item`, keeps the order, and says whether there was one.
@@ -182,11 +191,11 @@ impl<T: Value> Array<T> {
         }
         let part = &self.as_slice()[from as usize..to as usize];
         budget.walk(add_weights(part.len() as u64, part.iter(), budget.weight_cap()))?;
-        Ok(if part.len() == self.0.len() { self.clone() } else { Array(EcoVec::from(part)) })
+        Ok(if part.len() == self.0.len() { self.clone() } else { Array(Outlined::new(EcoVec::from(part))) })
     }
 
     /// `self + tail`, at the cost of copying `self` and walking `tail`.
-    #[inline]
+    #[inline(never)]
     pub fn concat(mut self, tail: &Array<T>, budget: &mut Budget) -> Result<Array<T>, Error> {
         budget.allow_size(self.size() + tail.size())?;
         budget.walk(self.size())?;
@@ -275,20 +284,20 @@ impl<T: fmt::Debug> fmt::Debug for Array<T> {
 
 impl<T: Clone> FromIterator<T> for Array<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Array<T> {
-        Array(EcoVec::from_iter(items))
+        Array(Outlined::new(EcoVec::from_iter(items)))
     }
 }
 
 impl<T: Clone, const N: usize> From<[T; N]> for Array<T> {
     #[inline]
     fn from(items: [T; N]) -> Array<T> {
-        Array(EcoVec::from(items))
+        Array(Outlined::new(EcoVec::from(items)))
     }
 }
 
 impl<T: Clone> From<Vec<T>> for Array<T> {
     fn from(items: Vec<T>) -> Array<T> {
-        Array(EcoVec::from(items))
+        Array(Outlined::new(EcoVec::from(items)))
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use ecow::EcoString;
 
+use crate::outlined::Outlined;
 use crate::{Budget, Error, Str};
 
 /// Collects the text of values. Once that outgrows the size limit, it collects and walks no more.
@@ -48,7 +49,7 @@ impl<'a> Printer<'a> {
             return Err(Error::SizeLimit);
         }
         budget.walk(self.collected.len() as u64)?;
-        Ok(Str(self.collected))
+        Ok(Str(Outlined::new(self.collected)))
     }
 
     pub(crate) fn display(&mut self, value: &dyn fmt::Display) {

@@ -6,17 +6,18 @@ use std::{fmt, iter, ptr};
 use ecow::EcoString;
 
 use crate::error::{Error, fail};
+use crate::outlined::Outlined;
 use crate::{Array, Budget, Printer, Value};
 
 /// Unicode text, ordered by code point. Short text is stored inline, and longer text is shared until it changes.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Str(pub(crate) EcoString);
+pub struct Str(pub(crate) Outlined<EcoString>);
 
 impl Str {
     /// The string that a literal stands for.
-    #[inline]
+    #[inline(never)]
     pub fn lit(text: &str) -> Str {
-        Str(EcoString::from(text))
+        Str(Outlined::new(EcoString::from(text)))
     }
 
     /// The text.
@@ -33,7 +34,6 @@ impl Str {
     }
 
     /// `self + tail`, at the cost of copying `self` and walking `tail`.
-    #[inline]
     pub fn concat(mut self, tail: &Str, budget: &mut Budget) -> Result<Str, Error> {
         budget.allow_size(self.size() + tail.size())?;
         budget.walk(self.size())?;

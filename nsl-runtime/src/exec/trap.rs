@@ -2,6 +2,7 @@
 //!
 //! They are `Result`s, since a browser build cannot unwind.
 
+use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use nsl_std::{Error, Str};
@@ -19,8 +20,11 @@ pub struct Source {
 }
 
 /// Why a function did not return. One pointer wide, so that a `Result` stays in registers.
+///
+/// It has no destructor, which spares rustc a path of drops at every `?`. Each one ends in a [`Caught`] or a fault.
 #[derive(Debug)]
-pub struct Trap(Box<Unwinding>);
+#[must_use]
+pub struct Trap(ManuallyDrop<Box<Unwinding>>);
 
 #[derive(Debug)]
 pub(crate) struct Unwinding {
@@ -60,7 +64,7 @@ pub enum Raised {
 impl Trap {
     #[cold]
     pub(crate) fn new(reason: Reason) -> Trap {
-        Trap(Box::new(Unwinding { reason, stack: Vec::new() }))
+        Trap(ManuallyDrop::new(Box::new(Unwinding { reason, stack: Vec::new() })))
     }
 
     /// `throw`.
@@ -94,7 +98,7 @@ impl Trap {
     }
 
     pub(crate) fn open(self) -> Unwinding {
-        *self.0
+        *ManuallyDrop::into_inner(self.0)
     }
 }
 
@@ -185,6 +189,13 @@ impl Caught {
     #[inline]
     pub fn pass_on(&mut self) -> Result<(), Trap> {
         self.0.take().map_or(Ok(()), Err)
+    }
+}
+
+impl Drop for Caught {
+    #[inline]
+    fn drop(&mut self) {
+        drop(self.0.take().map(Trap::open));
     }
 }
 

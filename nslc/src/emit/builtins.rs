@@ -130,6 +130,10 @@ impl FunctionEmitter<'_> {
         match op {
             Op::Set => self.charged(changing(), "set", self.all_typed(&operands[1..]), line),
             Op::Append => self.charged(changing(), "append", vec![self.detached(&operands[1])], line),
+            Op::ContinueLiteral => {
+                let elements = self.all_typed(&operands[1..]);
+                self.charged(changing(), "continue_literal", vec![quote!([#(#elements),*])], line)
+            }
             Op::FirstKey => {
                 let map = self.reference(&operands[0]);
                 quote!(rt::first_key(#map))

@@ -59,7 +59,7 @@ impl Builder<'_> {
         let joins = operator == Some(BinaryOp::Add) && matches!(place.ty, Type::String | Type::Array(_));
         let value = match operator {
             None => self.whole_expr(value),
-            Some(_) if joins && disturbance == Disturbance::None => return self.append(place, value, line),
+            Some(_) if joins && disturbance < Disturbance::Changes => return self.append(place, value, line),
             Some(operator) => {
                 let old =
                     if disturbance == Disturbance::None { place.clone() } else { self.keep("old", place.clone()) };

@@ -11,7 +11,7 @@ use nsl_std::Float;
 
 use super::builder::Builder;
 use super::ir::{Expr, ExprKind, Literal, Op, Stmt, VarId};
-use super::survey::Disturbance;
+use super::survey::{Disturbance, WIDEST_LITERAL, is_cut, is_wide};
 use crate::effects::Precomputed;
 use crate::program::{self as source, BinaryOp, Builtin, Conversion, ExprKind as Source, Node, Type};
 
@@ -19,7 +19,7 @@ impl Builder<'_> {
     /// Lowers an expression that is an operand of another. The result changes no variable.
     pub fn expr(&mut self, expr: &source::Expr) -> Expr {
         let lowered = self.whole_expr(expr);
-        if self.changes_variables(&lowered) {
+        if self.changes_variables(&lowered) || is_cut(expr) {
             let result = self.temporary("result", lowered);
             return self.take(result);
         }
@@ -28,11 +28,7 @@ impl Builder<'_> {
 
     /// Lowers an expression for a statement that holds no borrow and has no resume point of its own.
     pub fn condition(&mut self, expr: &source::Expr) -> Expr {
-        if self.context.disturbance(Node::Expr(expr)) == Disturbance::Suspends {
-            self.expr(expr)
-        } else {
-            self.whole_expr(expr)
-        }
+        if self.context.expr_suspends(expr) { self.expr(expr) } else { self.whole_expr(expr) }
     }
 
     /// Lowers an expression that makes up the whole value of a `Let`, `Eval` or `Store`.
@@ -72,6 +68,10 @@ impl Builder<'_> {
             Source::Constant(id) => ExprKind::Constant(Precomputed::Constant(*id)),
             Source::Previous => ExprKind::Previous,
             Source::Array(elements) if elements.is_empty() => ExprKind::Blank,
+            // A resume point saves each element before it on its own.
+            Source::Array(elements) if is_wide(elements) && !self.context.expr_suspends(expr) => {
+                self.wide_literal(elements, &expr.ty, line)
+            }
             Source::Array(elements) => self.apply(Op::Array, elements),
             Source::Vector(components) => self.apply(Op::Vector, components),
             Source::Record(id, given) => {
@@ -139,7 +139,7 @@ impl Builder<'_> {
         }
         let value = self.whole_expr(operand);
         // Even a literal is saved across a suspension, so that the saved form follows from the source alone.
-        if after == Disturbance::Changes && self.is_settled(&value) { value } else { self.keep("operand", value) }
+        if after < Disturbance::Suspends && self.is_settled(&value) { value } else { self.keep("operand", value) }
     }
 
     /// Evaluates a value now, and saves it at every resume point until it is released.
@@ -157,6 +157,18 @@ impl Builder<'_> {
             ExprKind::Var(var) => self.code.vars[var].is_constant(),
             _ => false,
         }
+    }
+
+    fn wide_literal(&mut self, elements: &[source::Expr], ty: &Type, line: u32) -> ExprKind {
+        let array = self.mutable_temporary("elements", Expr::new(ExprKind::Blank, ty.clone(), line));
+        for chunk in elements.chunks(WIDEST_LITERAL) {
+            let (stmts, ()) = self.nested(|this| {
+                let operands = [vec![this.var(array)], this.operands(chunk, Disturbance::None)].concat();
+                this.out.push(Stmt::perform(Op::ContinueLiteral, operands, line));
+            });
+            self.out.push(Stmt::Block(None, stmts));
+        }
+        ExprKind::Take(array)
     }
 
     fn short_circuit(&mut self, op: Op, left: &source::Expr, right: &source::Expr) -> ExprKind {

@@ -195,6 +195,8 @@ pub enum Op {
     Set,
     /// `+=` on an array or a string.
     Append,
+    /// Adds the other operands to an array, as further elements of its literal.
+    ContinueLiteral,
     /// Removes a map's first entry, and gives its value.
     TakeFirst,
 

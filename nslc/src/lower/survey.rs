@@ -4,10 +4,17 @@ use super::builder::Context;
 use super::ir::is_plain;
 use crate::program::{BinaryOp, Block, Builtin, Conversion, Expr, ExprKind, Node, Root, Stmt, StmtKind, Type};
 
+/// rustc's time grows with the square of an expression's depth, and so does the indentation of its text.
+const DEEPEST_EXPRESSION: usize = 24;
+/// Likewise with the number of elements that a failure in the middle of an array literal has to drop.
+pub(super) const WIDEST_LITERAL: usize = 8;
+
 /// What evaluating an expression may do to the operands evaluated before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Disturbance {
     None,
+    /// It is so large that it is cut into statements, so they have to be evaluated first.
+    Cut,
     /// It may change a variable, so they have to be copied first.
     Changes,
     /// It may suspend, so they have to be saved as well.
@@ -16,7 +23,7 @@ pub(super) enum Disturbance {
 
 impl Context<'_> {
     pub fn disturbance(&self, node: Node<'_>) -> Disturbance {
-        let mut most = Disturbance::None;
+        let mut most = if height(node) >= DEEPEST_EXPRESSION { Disturbance::Cut } else { Disturbance::None };
         node.walk(&mut |node| {
             most = most.max(match node {
                 Node::Stmt(Stmt { kind: StmtKind::Yield(_) | StmtKind::Wait { .. }, .. }) => Disturbance::Suspends,
@@ -25,6 +32,7 @@ impl Context<'_> {
                     ExprKind::Call(callee, _) if self.effects.suspends(callee) => Disturbance::Suspends,
                     ExprKind::Call(callee, _) if !self.effects.is_read_only(callee) => Disturbance::Changes,
                     ExprKind::Change { .. } | ExprKind::Inout(_) => Disturbance::Changes,
+                    ExprKind::Array(ref elements) if is_wide(elements) => Disturbance::Cut,
                     _ => Disturbance::None,
                 },
             });
@@ -39,6 +47,10 @@ impl Context<'_> {
             after[place - 1] = after[place].max(self.disturbance(Node::Expr(exprs[place])));
         }
         after
+    }
+
+    pub fn expr_suspends(&self, expr: &Expr) -> bool {
+        self.disturbance(Node::Expr(expr)) == Disturbance::Suspends
     }
 
     pub fn suspends<'a>(&self, stmts: impl IntoIterator<Item = &'a Stmt>) -> bool {
@@ -62,6 +74,22 @@ impl Context<'_> {
         });
         changes
     }
+}
+
+fn height(node: Node<'_>) -> usize {
+    let mut highest = 0;
+    node.children(&mut |child| highest = highest.max(height(child)));
+    highest + 1
+}
+
+/// Whether an array literal is built a few elements at a time.
+pub(super) fn is_wide(elements: &[Expr]) -> bool {
+    elements.len() > WIDEST_LITERAL && !is_plain(&elements[0].ty)
+}
+
+/// Whether a deep expression is cut here.
+pub(super) fn is_cut(expr: &Expr) -> bool {
+    height(Node::Expr(expr)).is_multiple_of(DEEPEST_EXPRESSION)
 }
 
 /// Whether an expression has no effect and cannot fail, so that nobody can tell when it is evaluated.
