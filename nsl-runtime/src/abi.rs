@@ -51,6 +51,12 @@ pub mod v1 {
     /// What reading through a reference gives.
     pub type Read<T> = std::result::Result<T, Raised>;
 
+    /// Keeps a part of a long table in a function of its own: LLVM's time grows with the square of a function's size.
+    #[inline(never)]
+    pub fn apart(part: &mut dyn FnMut() -> Result) -> Result {
+        part()
+    }
+
     /// Blank globals, for [`Definition::globals`].
     pub fn new_globals<G: Globals + Default>() -> Box<dyn Globals> {
         Box::<G>::default()

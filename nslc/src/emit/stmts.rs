@@ -64,6 +64,13 @@ impl FunctionEmitter<'_> {
                 let (label, body) = (heading(*label), self.block(body));
                 quote!(#label { #body })
             }
+            Stmt::Apart(body) => {
+                let outer = self.handler.take();
+                let body = self.block(body);
+                self.handler.set(outer);
+                let call = self.propagated(quote!(rt::apart(&mut || { #body Ok(()) })));
+                quote!(#call;)
+            }
             Stmt::If(arms, otherwise) => {
                 let arms = arms.iter().map(|(condition, body)| {
                     let (condition, body) = (self.value(condition), self.block(body));

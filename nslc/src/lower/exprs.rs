@@ -166,7 +166,7 @@ impl Builder<'_> {
                 let operands = [vec![this.var(array)], this.operands(chunk, Disturbance::None)].concat();
                 this.out.push(Stmt::perform(Op::ContinueLiteral, operands, line));
             });
-            self.out.push(Stmt::Block(None, stmts));
+            self.out.push(Stmt::Apart(stmts));
         }
         ExprKind::Take(array)
     }

@@ -91,6 +91,8 @@ pub enum Stmt {
     Store(Expr, Expr),
     Eval(Expr),
     Block(Option<Label>, Vec<Stmt>),
+    /// A block that is compiled as a function of its own. Nothing but a failure leaves it early.
+    Apart(Vec<Stmt>),
     If(Vec<(Expr, Vec<Stmt>)>, Vec<Stmt>),
     /// Without a last block, the cases cover every value.
     Match(Expr, Vec<(Vec<Literal>, Vec<Stmt>)>, Option<Vec<Stmt>>),

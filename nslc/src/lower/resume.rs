@@ -77,9 +77,13 @@ fn statement(stmt: &mut Stmt, vars: &mut Arena<Var>) -> Points {
             }
             span(points)
         }
-        Stmt::Match(..) | Stmt::Break(_) | Stmt::Continue(_) | Stmt::Return(_) | Stmt::Raise(..) | Stmt::Suspend(_) => {
-            None
-        }
+        Stmt::Apart(_)
+        | Stmt::Match(..)
+        | Stmt::Break(_)
+        | Stmt::Continue(_)
+        | Stmt::Return(_)
+        | Stmt::Raise(..)
+        | Stmt::Suspend(_) => None,
     }
 }
 
