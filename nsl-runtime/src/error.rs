@@ -8,6 +8,12 @@ use crate::output::{Fault, Output};
 use crate::settings::Limits;
 
 /// Why a world did not start.
+///
+/// ```
+/// # use nsl_example::*;
+/// let error = Arena::builder().fps(0).start().unwrap_err();
+/// assert_eq!(error.to_string(), "FPS is 0, but must be from 1 to 1000");
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum StartError {

@@ -19,6 +19,15 @@ const FAMILY_KEY: [u64; 2] = [u64::from_le_bytes(*b"nsl obje"), u64::from_le_byt
 ///
 /// It holds the object's whole identity, so it can be compared, ordered and stored long after the object
 /// has gone, and means the same in every copy of the world. References compare in object order.
+///
+/// ```
+/// # use nsl_example::*;
+/// # let mut world = Arena::builder().start()?;
+/// let rock: nsl_runtime::Ref = world.view().all::<Rock>().next().unwrap().id();
+/// let copy = Arena::builder().load(&world.save()?)?;
+/// assert!(copy.view().get::<Rock>(rock).is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Ref {
     /// 63 bits of the parent's hash plus the object's ordinal, so that siblings are in order. Never 0.

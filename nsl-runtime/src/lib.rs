@@ -1,7 +1,89 @@
 //! Runs compiled NSL worlds.
 //!
-//! A [`World`] advances one frame at a time. The same [`Program`], [`Settings`] and inputs give the same world, bit
-//! for bit, on every machine and with any number of threads. This crate opens no file or socket and reads no clock.
+//! A [`World`] advances one frame at a time. The same program, seed, params and inputs give the same world, bit for
+//! bit, on every machine and with any number of threads. This crate opens no file or socket and reads no clock.
+//!
+//! A game gets its world's types from [`include_world!`], or from a crate that `nslc build` wrote.
+//!
+//! ```
+//! # mod arena { pub use nsl_example::*; }
+//! use arena::{Arena, Crash, Ship, Steer};
+//! use nsl_runtime::vec2;
+//!
+//! let mut world = Arena::builder().seed(7).rocks(20).start()?;
+//! let ship = world.view().all::<Ship>().next().unwrap().id();
+//!
+//! world.send(ship, Steer { direction: vec2(1, 0) });
+//! for crash in world.step()?.events::<Crash>() {
+//!     println!("bang at {}", crash.at);
+//! }
+//!
+//! for ship in world.view().blended(0.5).all::<Ship>() {
+//!     assert_eq!(ship.lerp(|ship| ship.pos()).to_f32(), [405.0, 500.0]);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | to | use |
+//! | --- | --- |
+//! | start or load | the generated builder: a setter for each param, `seed`, `limits`, `threads` and `history` |
+//! | step, send, save, rewind and record | [`World`] |
+//! | read objects and constants | [`View`], [`Class::Object`] |
+//! | receive events, printed lines and faults | [`Frame`] |
+//! | draw between frames | [`View::blended`], [`Lerp`] |
+//! | convert numbers | [`Float::to_f32`], [`Vec2::to_f32`], [`vec2`]; with the feature `mint`, `From` and `Into` |
+//!
+//! # The program in the examples
+//!
+//! Every example here runs `arena.nsl`:
+//!
+//! ```text
+//! param int ROCKS = 12;
+//!
+//! /// Sets the ship's course.
+//! message Steer { vec2 direction; }
+//! event Crash { vec2 at; }
+//!
+//! class Rock {
+//!     const float RADIUS = 20;
+//!     public var vec2 pos = vec2(rand(800.0), rand(400.0));
+//! }
+//!
+//! class Ship {
+//!     public var vec2 pos = vec2(400, 500);
+//!     var vec2 velocity, Rock[] rocks;
+//!
+//!     constructor() {
+//!         for i in 0..ROCKS { rocks.push(new Rock()); }
+//!         print("dodge", ROCKS, "rocks");
+//!     }
+//!
+//!     bool isFree(vec2 at) {
+//!         for rock in rocks {
+//!             if dist(at, rock.pos) < Rock.RADIUS { return false; }
+//!         }
+//!         return at.x >= 0 and at.x <= 800 and at.y >= 0 and at.y <= 600;
+//!     }
+//!
+//!     void execute() {
+//!         loop {
+//!             receive all Steer as steer {
+//!                 assert len(steer.direction) < 2, "too fast";
+//!                 velocity = steer.direction * 300 / FPS;
+//!             }
+//!             if isFree(pos + velocity) {
+//!                 pos += velocity;
+//!             } else {
+//!                 emit Crash(pos);
+//!                 velocity = -velocity;
+//!             }
+//!             yield;
+//!         }
+//!     }
+//! }
+//!
+//! new Ship();
+//! ```
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
@@ -41,6 +123,14 @@ pub use persist::{FileKind, Identity, LoadError};
 pub use program::Program;
 pub use record::{Parcel, Record};
 pub use settings::Limits;
+
+/// The messages and exceptions that every NSL program has.
+pub mod built_in {
+    pub use crate::record::{
+        BadArgument, ClientArrived, ClientDeparted, ClientJoined, ClientLeft, DivideByZero, Ended, IndexOutOfBounds,
+        MissingKey, MissingObject, NotReady, NullReference, Unreachable,
+    };
+}
 
 /// A world of any program, without types. This is for `nsl-host`, which is released together with this crate;
 /// like `inspect`, `persist` and `schema`, it may change in any release.

@@ -76,16 +76,19 @@ impl Program {
     }
 
     /// The params that the host may set, in order of name.
+    #[doc(hidden)]
     pub fn params(&self) -> &'static [Field] {
         self.0.params
     }
 
     /// Its types, classes and resume points.
+    #[doc(hidden)]
     pub fn schema(&self) -> &Schema {
         &self.0.schema
     }
 
     /// Its `test` blocks, in source order.
+    #[doc(hidden)]
     pub fn tests(&self) -> &'static [Test] {
         self.0.tests
     }

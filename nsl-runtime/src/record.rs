@@ -13,6 +13,7 @@ use crate::id::Ref;
 /// A struct, message, input, event or exception.
 pub trait Record: Value + Data + fmt::Debug + Send + Sync + 'static {
     /// Its number in the schema.
+    #[doc(hidden)]
     const NUMBER: u16;
 }
 
@@ -157,9 +158,10 @@ built_in! {
     ClientArrived, 12, "ClientArrived" { who: Client, controls: Array<Ref> }
 }
 
-/// A record of any type. One of up to 32 bytes, such as a reference and an `int`, needs no allocation.
+/// A record of any type, such as an event among a frame's [outputs](crate::Frame::outputs).
 pub struct Parcel {
     number: u16,
+    /// Up to 32 bytes, such as a reference and an `int`, need no allocation.
     contents: SmallBox<dyn Contents, [u64; 4]>,
 }
 
@@ -188,12 +190,14 @@ pub type ReadParcel = fn(&mut Reader<'_>) -> Result<Parcel, Malformed>;
 
 impl Parcel {
     /// Wraps a record.
+    #[doc(hidden)]
     #[inline]
     pub fn new<T: Record>(record: T) -> Parcel {
         Parcel { number: T::NUMBER, contents: smallbox!(record) }
     }
 
     /// The number of the record's type in the schema.
+    #[doc(hidden)]
     #[inline]
     pub fn number(&self) -> u16 {
         self.number

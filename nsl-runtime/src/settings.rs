@@ -32,6 +32,14 @@ pub struct Options {
 }
 
 /// What a script may use. Limits are counted, never timed, so they trip at the same point everywhere.
+///
+/// ```
+/// # use nsl_example::*;
+/// let mut limits = nsl_runtime::Limits::default();
+/// limits.objects = 100;
+/// let error = Arena::builder().limits(limits).rocks(500).start().unwrap_err();
+/// assert_eq!(error.to_string(), "the world stopped in frame 0: it would exceed the limit of 100 objects");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {

@@ -1,8 +1,10 @@
 //! To and from the types of a host program. No world depends on these: what a host sends is logged as fixed point.
 
+use std::ops::Deref;
+
 use fixed::types::I32F32;
 
-use crate::{Float, Vec2, Vec3};
+use crate::{Array, Float, Vec2, Vec3};
 
 /// A [`Vec2`] from any numbers.
 ///
@@ -39,6 +41,16 @@ impl From<f64> for Float {
 impl From<f32> for Float {
     fn from(value: f32) -> Float {
         f64::from(value).into()
+    }
+}
+
+/// A host reads an array as it does a slice.
+impl<T> Deref for Array<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        self.as_slice()
     }
 }
 

@@ -25,6 +25,19 @@ impl<'a, S: Script> Frame<'a, S> {
     }
 
     /// The events of one type.
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// # use nsl_runtime::vec2;
+    /// # let (mut world, ship) = nsl_example::world_and_ship();
+    /// world.send(ship, Steer { direction: vec2(0, 1) });
+    /// let mut crashes = Vec::new();
+    /// for _ in 0..15 {
+    ///     crashes.extend(world.step()?.events::<Crash>().cloned());
+    /// }
+    /// assert_eq!(crashes, [Crash { at: vec2(400, 600) }]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn events<E: Event<S>>(self) -> impl Iterator<Item = &'a E> {
         self.outputs.iter().filter_map(|output| match &output.kind {
             OutputKind::Event(event) => event.get(),
@@ -41,6 +54,18 @@ impl<'a, S: Script> Frame<'a, S> {
     }
 
     /// The faults. Each ended one object, and displays with its NSL call stack.
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// # use nsl_runtime::vec2;
+    /// # let (mut world, ship) = nsl_example::world_and_ship();
+    /// world.send(ship, Steer { direction: vec2(9, 0) });
+    /// let fault = world.step()?.faults().next().unwrap();
+    /// assert_eq!(fault.object, ship);
+    /// assert_eq!(fault.cause.to_string(), "assertion failed: too fast");
+    /// assert_eq!(fault.stack[0].function, "Ship.execute");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn faults(self) -> impl Iterator<Item = &'a Fault> {
         self.outputs.iter().filter_map(|output| match &output.kind {
             OutputKind::Fault(fault) => Some(&**fault),
@@ -49,6 +74,21 @@ impl<'a, S: Script> Frame<'a, S> {
     }
 
     /// All of those in one order, each with the object that it came from.
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// # let mut world = Arena::builder().start()?;
+    /// use nsl_runtime::OutputKind;
+    ///
+    /// for output in world.step()?.outputs() {
+    ///     match &output.kind {
+    ///         OutputKind::Line(line) => println!("{line}"),
+    ///         OutputKind::Event(event) => println!("{:?} from {}", event.get::<Crash>(), output.by),
+    ///         OutputKind::Fault(fault) => eprintln!("{fault}"),
+    ///     }
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn outputs(self) -> &'a [Output] {
         self.outputs
     }

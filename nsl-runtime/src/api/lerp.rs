@@ -3,6 +3,21 @@
 use nsl_std::{Float, Vec2, Vec3};
 
 /// A value that an object's `lerp` can blend between two frames. Implement it for colours, angles and the like.
+///
+/// ```
+/// use nsl_runtime::Lerp;
+///
+/// /// Degrees, which take the short way round.
+/// struct Heading(f32);
+///
+/// impl Lerp for Heading {
+///     fn blend(Heading(from): Heading, Heading(to): Heading, fraction: f32) -> Heading {
+///         Heading(from + ((to - from + 180.0).rem_euclid(360.0) - 180.0) * fraction)
+///     }
+/// }
+///
+/// assert_eq!(Heading::blend(Heading(350.0), Heading(10.0), 0.25).0, 355.0);
+/// ```
 pub trait Lerp {
     /// The value that lies `fraction` (from 0 to 1) of the way from `from` to `to`.
     fn blend(from: Self, to: Self, fraction: f32) -> Self;

@@ -113,6 +113,12 @@ macro_rules! nsl_object_v1 {
 /// Includes the world that `nsl_build::compile` compiled in this crate's build script.
 ///
 /// The name is that of the main file, without `.nsl`. Give each world a module of its own.
+///
+/// ```ignore
+/// mod arena {
+///     nsl_runtime::include_world!("arena");
+/// }
+/// ```
 #[macro_export]
 macro_rules! include_world {
     ($name:literal) => {

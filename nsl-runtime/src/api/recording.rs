@@ -16,7 +16,9 @@ pub(super) struct Recording {
 
 impl Recording {
     pub fn start(simulation: &mut Simulation) -> Result<Recording, Stopped> {
-        let mut recorder = Recorder::from_state(simulation)?;
+        // From frame 0 the replay needs no state, and prints that frame's lines too.
+        let mut recorder =
+            if simulation.frame() == 0 { Recorder::from_start(simulation) } else { Recorder::from_state(simulation)? };
         Ok(Recording { bytes: recorder.take_bytes(), recorder, earlier: VecDeque::new() })
     }
 

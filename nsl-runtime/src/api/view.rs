@@ -9,6 +9,19 @@ use crate::id::Ref;
 use crate::store::Store;
 
 /// The living objects of a world, at the end of a frame. The host may read private fields too.
+///
+/// ```
+/// # use nsl_example::*;
+/// # let mut world = Arena::builder().start()?;
+/// fn draw(view: nsl_runtime::View<'_, Arena>) {
+///     for rock in view.all::<Rock>() {
+///         let [x, y] = rock.pos().to_f32();
+///         println!("a rock at {x}, {y}");
+///     }
+/// }
+/// draw(world.view());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct View<'a, S> {
     pub(super) store: &'a Store,
     blend: f32,
@@ -28,24 +41,76 @@ impl<'a, S: Script> View<'a, S> {
     /// The same view, with its objects' `lerp` set to a moment between the frame before (0) and this one (1).
     ///
     /// Pass the time since the last step, as a fraction of a frame. It is clamped to that range.
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// # use nsl_runtime::vec2;
+    /// # let (mut world, ship) = nsl_example::world_and_ship();
+    /// world.send(ship, Steer { direction: vec2(1, 0) });
+    /// world.step()?;
+    /// let ship = world.view().blended(0.5).get::<Ship>(ship).unwrap();
+    /// assert_eq!([ship.before().pos(), ship.pos()], [vec2(400, 500), vec2(410, 500)]);
+    /// assert_eq!(ship.lerp(|ship| ship.pos()).to_f32(), [405.0, 500.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn blended(self, fraction: f32) -> Self {
         View { blend: if fraction.is_nan() { 1.0 } else { fraction.clamp(0.0, 1.0) }, ..self }
     }
 
     /// Every living object of a class, in object order: the eldest first.
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// # let mut world = Arena::builder().start()?;
+    /// let ship = world.view().all::<Ship>().next().unwrap();
+    /// assert!(world.view().all::<Rock>().all(|rock| ship.rocks().contains(&rock.id())));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn all<C: Class<Script = S>>(self) -> impl ExactSizeIterator<Item = C::Object<'a>> + DoubleEndedIterator {
         let ids = self.store.living(<C::State as exec::Class>::NUMBER);
         ids.into_iter().map(move |id| C::object(Seen::new(self.store, id, self.blend)))
     }
 
     /// The object behind a reference, if it is alive and has this class.
+    ///
+    /// Every NSL reference is a [`Ref`], whether to a class, an interface or `object`: try each class that it may have.
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// # use nsl_runtime::vec2;
+    /// # let (mut world, ship) = nsl_example::world_and_ship();
+    /// let view = world.view();
+    /// assert_eq!(view.get::<Ship>(ship).unwrap().is_free(vec2(-1, 0)), Ok(false));
+    /// assert!(view.get::<Rock>(ship).is_none());
+    /// ```
     pub fn get<C: Class<Script = S>>(self, id: Ref) -> Option<C::Object<'a>> {
         let handle = self.store.directory.find_alive(id).filter(|it| it.class == <C::State as exec::Class>::NUMBER)?;
         Some(C::object(Seen::new(self.store, id.at_slot(handle.slot), self.blend)))
     }
 
-    /// The params and global constants.
+    /// The name of the class of the object behind a reference, if it is alive.
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// # use nsl_runtime::vec2;
+    /// # let (mut world, ship) = nsl_example::world_and_ship();
+    /// assert_eq!(world.view().class_of(ship), Some("Ship"));
+    /// assert_eq!(world.view().class_of(nsl_runtime::Ref::NULL), None);
+    /// ```
+    pub fn class_of(self, id: Ref) -> Option<&'static str> {
+        self.store.directory.find_alive(id).map(|handle| self.store.rules.class_names[handle.class()])
+    }
+
+    /// The params and constants. A class's constant has the name of the class before its own.
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// # let mut world = Arena::builder().start()?;
+    /// let constants = world.view().constants();
+    /// assert_eq!((constants.rocks(), constants.rock_radius().to_f32()), (12, 20.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn constants(self) -> S::Constants<'a> {
         S::constants(self)
     }

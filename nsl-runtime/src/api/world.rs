@@ -14,6 +14,17 @@ use crate::step::Input;
 /// A running world of the program `S`. The builder in the generated module starts or loads one.
 ///
 /// Call [`step`](World::step) [`fps`](World::fps) times a second, and draw from its [`view`](World::view).
+///
+/// ```
+/// # use nsl_example::*;
+/// let mut world = Arena::builder().seed(7).rocks(5).start()?;
+/// for _ in 0..world.fps() {
+///     world.step()?;
+/// }
+/// assert_eq!(world.view().frame(), 30);
+/// assert_eq!(world.view().all::<Rock>().len(), 5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct World<S> {
     simulation: Simulation,
     /// For the next frame.
@@ -29,10 +40,22 @@ impl<S: Script> World<S> {
 
     /// Runs the next frame, and gives what came out of it.
     ///
+    /// ```
+    /// # use nsl_example::*;
+    /// # let mut world = Arena::builder().start()?;
+    /// let frame = world.step()?;
+    /// assert_eq!(frame.number(), 1);
+    /// for fault in frame.faults() {
+    ///     eprintln!("{fault}");
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// If the world has broken its limit on objects. It can then only be rewound. A fault of one object is no error:
-    /// it is among the frame's [faults](Frame::faults).
+    /// If the world has broken its limit on objects. That frame is incomplete, its view may differ from run to run,
+    /// and the world can only be rewound. A fault of one object is no error: it is among the frame's
+    /// [faults](Frame::faults).
     pub fn step(&mut self) -> Result<Frame<'_, S>, Stopped> {
         let outcome = self.simulation.step(&self.inputs).map(drop);
         if let Some(recording) = &mut self.recording {
@@ -43,6 +66,13 @@ impl<S: Script> World<S> {
     }
 
     /// The last frame that has run, which at first is frame 0. After loading or rewinding it has no output.
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// let world = Arena::builder().rocks(3).start()?;
+    /// assert!(world.last_frame().lines().eq(["dodge 3 rocks"]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn last_frame(&self) -> Frame<'_, S> {
         Frame::new(&self.simulation)
     }
@@ -56,11 +86,33 @@ impl<S: Script> World<S> {
     ///
     /// As in NSL, it is dropped if the object has ended or its class does not receive the type. It is an input of
     /// that frame: a [recording](World::start_recording) holds it, and a snapshot does not until the frame has run.
-    pub fn send(&mut self, to: impl Into<Ref>, message: impl Message<S>) {
-        self.inputs.push(Input::Message { to: to.into(), message: Parcel::new(message) });
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// # use nsl_runtime::vec2;
+    /// # let (mut world, ship) = nsl_example::world_and_ship();
+    /// world.send(ship, Steer { direction: vec2(1, 0) });
+    /// world.step()?;
+    /// assert_eq!(world.view().get::<Ship>(ship).unwrap().pos(), vec2(410, 500));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn send(&mut self, to: Ref, message: impl Message<S>) {
+        self.inputs.push(Input::Message { to, message: Parcel::new(message) });
     }
 
     /// Undoes the last `frames` frames, with the messages that the host sent for them or for the next.
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// let mut world = Arena::builder().history(60).start()?;
+    /// for _ in 0..100 {
+    ///     world.step()?;
+    /// }
+    /// world.rewind(45)?;
+    /// assert_eq!(world.view().frame(), 55);
+    /// assert_eq!(world.rewind(20).unwrap_err().available, 15);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -78,6 +130,15 @@ impl<S: Script> World<S> {
 
     /// A snapshot, for the builder's `load` or a world executable's `--load`. It holds every secret of the world.
     ///
+    /// ```
+    /// # use nsl_example::*;
+    /// # let mut world = Arena::builder().start()?;
+    /// let snapshot = world.save()?;
+    /// let mut copy = Arena::builder().load(&snapshot)?;
+    /// assert_eq!(copy.hash(), world.hash());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the world has stopped.
@@ -86,6 +147,18 @@ impl<S: Script> World<S> {
     }
 
     /// Begins a replay from the present state, in place of any begun before. Each step then also costs a hash.
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// # use nsl_runtime::vec2;
+    /// # let (mut world, ship) = nsl_example::world_and_ship();
+    /// assert_eq!(world.recording(), None);
+    /// world.start_recording()?;
+    /// world.send(ship, Steer { direction: vec2(0, -1) });
+    /// world.step()?;
+    /// let replay: Vec<u8> = world.recording().expect("one was begun");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -101,6 +174,14 @@ impl<S: Script> World<S> {
     }
 
     /// A hash of every object's whole state, the same on every machine. It costs only what changed since the last.
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// let hash = |seed| Arena::builder().seed(seed).start().map(|mut world| world.hash());
+    /// assert_eq!(hash(1)?, hash(1)?);
+    /// assert_ne!(hash(1)?, hash(2)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn hash(&mut self) -> u64 {
         self.simulation.hash()
     }
@@ -113,6 +194,7 @@ impl<S: Script> World<S> {
 
 impl<S> fmt::Debug for World<S> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.simulation.fmt(out)
+        let (name, frame) = (self.simulation.program().name(), self.simulation.frame());
+        write!(out, "World({name}, frame {frame}, {} objects)", self.simulation.population())
     }
 }

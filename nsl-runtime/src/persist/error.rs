@@ -27,6 +27,15 @@ pub struct Identity {
 }
 
 /// Why a snapshot or a replay cannot be used.
+///
+/// ```
+/// # use nsl_example::*;
+/// # let mut world = Arena::builder().start()?;
+/// let snapshot = world.save()?;
+/// let error = Arena::builder().load(&snapshot[..100]).unwrap_err();
+/// assert_eq!(format!("cannot load the game: {error}"), "cannot load the game: it is cut short");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum LoadError {
@@ -39,7 +48,7 @@ pub enum LoadError {
         /// What they are, if that is known.
         found: Option<FileKind>,
     },
-    /// The format has this version, which is above [`FORMAT_VERSION`].
+    /// The format has this version, which is newer than any that this release reads.
     NewerVersion(u32),
     /// A section of this kind, which a later release added, cannot be passed over.
     NewerSection(u8),

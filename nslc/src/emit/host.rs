@@ -9,7 +9,7 @@ use super::Emitter;
 use super::comments::{blank_line, doc, docs};
 use super::names::HostNames;
 use crate::effects::Precomputed;
-use crate::program::{ClassId, Constant, ConstantId, Name, Origin, RecordKind, Type};
+use crate::program::{ClassId, Name, Origin, RecordKind, Type};
 
 /// The author's comment, or else `fallback`.
 pub(super) fn described(name: &Name, fallback: &str) -> TokenStream {
@@ -72,18 +72,11 @@ impl Emitter<'_> {
         }
     }
 
-    /// The program's own params and global constants, in source order.
-    fn global_constants(&self) -> impl Iterator<Item = (ConstantId, &Constant)> {
-        self.program
-            .constants
-            .iter()
-            .filter(|(_, it)| it.class.is_none() && (it.is_param || it.name.origin == Origin::Program))
-    }
-
     fn builder(&self, HostNames { script, builder, .. }: &HostNames) -> TokenStream {
-        let mut methods = self.names.scope("seed limits threads history start load clone into");
-        let setters = self.global_constants().filter(|(_, constant)| constant.is_param).map(|(_, param)| {
-            let (text, name) = (&param.name.text, methods.claim_snake_case(&param.name.text));
+        let params = || self.program.constants.values().filter(|constant| constant.is_param);
+        let mut scope = self.names.scope("seed limits threads history start load clone into");
+        let setters = params().zip(scope.claim_snake_case(params().map(|it| &*it.name.text))).map(|(param, name)| {
+            let text = &param.name.text;
             let (ty, value) = match param.ty {
                 Type::Float => (quote!(impl Into<Float>), quote!(value.into())),
                 Type::String => (quote!(&str), quote!(Str::from(value))),
@@ -114,18 +107,27 @@ impl Emitter<'_> {
     }
 
     fn constants(&self, constants: &Ident) -> TokenStream {
-        let mut methods = self.names.scope("clone into");
-        let getters = self.global_constants().map(|(id, constant)| {
-            let (name, id) = (methods.claim_snake_case(&constant.name.text), Precomputed::Constant(id));
+        let shown = self.program.constants.iter().filter(|(_, it)| it.is_param || it.name.origin == Origin::Program);
+        let titled = shown.map(|(id, constant)| match constant.class {
+            Some(class) => (id, format!("{}.{}", self.program.classes[class].name.text, constant.name.text)),
+            None => (id, constant.name.text.to_string()),
+        });
+        let mut titled: Vec<_> = titled.collect();
+        // A global constant keeps its name if that of a class's comes out the same.
+        titled.sort_by_key(|&(id, _)| self.program.constants[id].class.is_some());
+        let wanted: Vec<_> = titled.iter().map(|(_, title)| title.replace('.', "_")).collect();
+        let names = self.names.scope("clone into").claim_snake_case(wanted.iter().map(String::as_str));
+        let getters = titled.iter().zip(names).map(|(&(id, ref title), name)| {
+            let (constant, id) = (&self.program.constants[id], Precomputed::Constant(id));
             let field = &self.names.constants[&id];
             let folded = self.lowered.folded.contains_key(&id);
             let place = if folded { quote!(inner::Globals::#field) } else { quote!(self.0.#field) };
-            self.getter(described(&constant.name, &format!("`{}`.", constant.name.text)), &name, &constant.ty, place)
+            self.getter(described(&constant.name, &format!("The value of `{title}`.")), &name, &constant.ty, place)
         });
         let blank = blank_line();
         quote! {
             #blank
-            /// The params and global constants of a world.
+            /// The params and constants of a world.
             #[derive(Clone, Copy)]
             pub struct #constants<'a>(&'a inner::Globals);
 

@@ -6,7 +6,6 @@ use quote::quote;
 use super::Emitter;
 use super::comments::{blank_line, doc};
 use super::host::described;
-use super::names::Scope;
 use crate::lower::ir::is_plain;
 use crate::program::{ClassId, FunctionId, LocalKind, Type};
 
@@ -14,27 +13,33 @@ impl Emitter<'_> {
     pub fn host_class(&self, id: ClassId, object: &Ident, script: &Ident) -> TokenStream {
         let (class, names) = (&self.program.classes[id], &self.names.classes[id]);
         let (name, blank) = (&names.name, blank_line());
+        let methods = || class.methods.iter().copied().filter(|&method| self.effects.is_read_only(method));
+        let wanted = class.fields.iter().map(|field| &field.name);
+        let wanted = wanted.chain(methods().map(|method| &self.program.functions[method].name));
         // The author's names come first: a field `id` keeps its name, and the reference is then `id_`.
         let mut scope = self.names.scope("clone into");
-        let fields = class.fields.iter().zip(&names.fields).map(|(field, inner)| {
+        let members = scope.claim_snake_case(wanted.map(|name| &*name.text));
+        let common = scope.claim_snake_case(["id", "before", "lerp"]);
+        let (getters, calls) = members.split_at(class.fields.len());
+        let fields = class.fields.iter().zip(&names.fields).zip(getters).map(|((field, inner), getter)| {
             let docs = described(&field.name, &format!("The field `{}`.", field.name.text));
-            self.getter(docs, &scope.claim_snake_case(&field.name.text), &field.ty, quote!(self.0.state().#inner))
+            self.getter(docs, getter, &field.ty, quote!(self.0.state().#inner))
         });
-        let fields: Vec<_> = fields.collect();
-        let methods = class.methods.iter().filter(|&&method| self.effects.is_read_only(method));
-        let methods: Vec<_> = methods.map(|&method| self.host_method(method, &mut scope)).collect();
-        let [reference, before, lerp] = ["id", "before", "lerp"].map(|name| scope.claim_snake_case(name));
+        let methods = methods().zip(calls).map(|(method, name)| self.host_method(method, name));
         let class_docs = described(&class.name, &format!("The class `{}`.", class.name.text));
+        let usage = doc(&format!("A view's `all::<{name}>()` and `get::<{name}>(id)` give a [`{object}`]."));
         let object_docs = doc(&format!("A living [`{name}`] in a view."));
         quote! {
             #class_docs
+            #[doc = ""]
+            #usage
             #[derive(Clone, Copy, Debug)]
             pub enum #name {}
 
             #blank #object_docs
             #[derive(Clone, Copy)]
             pub struct #object<'a>(rt::Seen<'a, inner::#name>);
-            rt::object!(#object, #name, #script, inner::#name, #reference, #before, #lerp);
+            rt::object!(#object, #name, #script, inner::#name, #(#common),*);
 
             #blank
             impl<'a> #object<'a> { #(#fields)* #(#methods)* }
@@ -64,11 +69,12 @@ impl Emitter<'_> {
         }
     }
 
-    fn host_method(&self, id: FunctionId, scope: &mut Scope) -> TokenStream {
+    fn host_method(&self, id: FunctionId, name: &Ident) -> TokenStream {
         let (method, inner) = (&self.program.functions[id], &self.names.functions[id]);
-        let mut locals = self.names.scope("state previous globals cx depth");
-        let parameters = method.parameters.iter().map(|&parameter| &method.locals[parameter]).map(|parameter| {
-            let (name, ty) = (locals.claim_snake_case(&parameter.name.text), self.host_type(&parameter.ty));
+        let parameters = || method.parameters.iter().map(|&parameter| &method.locals[parameter]);
+        let locals = self.names.scope("state globals cx depth").claim_snake_case(parameters().map(|it| &*it.name.text));
+        let parameters = parameters().zip(locals).map(|(parameter, name)| {
+            let ty = self.host_type(&parameter.ty);
             match &parameter.ty {
                 _ if parameter.kind == LocalKind::InoutParameter => (quote!(#name: &mut #ty), quote!(#name)),
                 Type::String => (quote!(#name: &str), quote!(&Str::from(#name))),
@@ -83,7 +89,7 @@ impl Emitter<'_> {
         let (parameters, arguments): (Vec<_>, Vec<_>) = parameters.unzip();
         let previous = self.effects.uses_previous(id).then(|| quote!(self.0.id(),));
         let docs = described(&method.name, &format!("Calls the read-only method `{}`.", method.name.text));
-        let (name, result) = (scope.claim_snake_case(&method.name.text), self.host_type(&method.result));
+        let result = self.host_type(&method.result);
         quote! {
             #docs
             #[inline]

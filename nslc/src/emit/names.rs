@@ -12,14 +12,15 @@ use unicode_security::GeneralSecurityProfile;
 
 use crate::effects::{Effects, Precomputed};
 use crate::lower::ir::{Code, PointKind, VarId};
-use crate::program::{ClassId, ClassKind, EnumId, FunctionId, InterfaceId, Name, Origin, Program, RecordId};
+use crate::program::{Class, ClassId, ClassKind, EnumId, FunctionId, InterfaceId, Name, Origin, Program, RecordId};
 
 const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do dyn else enum extern \
     false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static \
     struct super trait true try type typeof unsafe unsized use virtual where while yield";
 /// What generated code and its macros call without a path, among types and modules.
-const TYPES: &str = "rt nsl inner definition values Globals Into Array Client Cx Depth Float Map Ref Run Str Vec2 Vec3 Clone Default Option \
-    Ord bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize core std";
+const TYPES: &str = "rt nsl api generated inner definition values Globals Into Array Client Cx Depth Float Map Ref Run \
+    Str Vec2 Vec3 Clone Default Option Ord bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
+    core std";
 /// Likewise among functions and variables.
 const VALUES: &str = "PROGRAM HERE Some None Ok Err call cx depth globals previous resume newborn";
 /// What a class has besides the author's methods. The last two are methods of every Rust type.
@@ -40,11 +41,15 @@ impl Scope {
         Scope { taken: HashSet::new(), next: HashMap::new(), reserved, ascii }
     }
 
-    /// For what a Rust programmer uses: `maxSpeed` and `MAX_SPEED` become `max_speed`.
-    pub fn claim_snake_case(&mut self, wanted: &str) -> Ident {
-        let snake = spell(wanted, self.ascii).to_snake_case();
-        // Case conversion drops underscores at the ends, which may be all that made it a name.
-        self.claim(&if snake.starts_with(char::is_alphabetic) { snake } else { format!("_{snake}") })
+    /// For what a Rust programmer uses: `maxSpeed` and `MAX_SPEED` become `max_speed`. A name that needs no change
+    /// keeps it, wherever it stands among these.
+    pub fn claim_snake_case<'a>(&mut self, wanted: impl IntoIterator<Item = &'a str>) -> Vec<Ident> {
+        let converted = wanted.into_iter().map(|name| (name, snake_case(&spell(name, self.ascii))));
+        let mut names: Vec<_> = converted.enumerate().collect();
+        names.sort_by_key(|(_, (name, snake))| name != snake || is_reserved(snake, self.reserved));
+        let mut claimed: Vec<_> = names.iter().map(|(place, (_, snake))| (*place, self.claim(snake))).collect();
+        claimed.sort();
+        claimed.into_iter().map(|(_, name)| name).collect()
     }
 
     fn claim(&mut self, wanted: &str) -> Ident {
@@ -62,8 +67,7 @@ impl Scope {
                 2 => format!("{base}_"),
                 later => format!("{base}_{}", later - 1),
             };
-            let reserved = [KEYWORDS, self.reserved].iter().any(|words| words.split(' ').any(|word| word == name));
-            if !reserved && !others.contains(&name) && self.taken.insert(name.clone()) {
+            if !is_reserved(&name, self.reserved) && !others.contains(&name) && self.taken.insert(name.clone()) {
                 return Ident::new(&name, Span::call_site());
             }
         }
@@ -72,6 +76,27 @@ impl Scope {
     fn claim_all<'a>(&mut self, names: impl IntoIterator<Item = &'a Name>) -> Vec<Ident> {
         names.into_iter().map(|name| self.claim(&name.text)).collect()
     }
+}
+
+fn is_reserved(name: &str, besides_keywords: &str) -> bool {
+    KEYWORDS.split(' ').chain(besides_keywords.split(' ')).any(|word| word == name)
+}
+
+fn snake_case(name: &str) -> String {
+    if !name.contains(char::is_uppercase) {
+        return name.to_owned();
+    }
+    // Case conversion drops underscores at the ends, which may be all that made it a name.
+    let snake = name.to_snake_case();
+    if snake.starts_with(char::is_alphabetic) { snake } else { format!("_{snake}") }
+}
+
+/// The names of the types that the author declared.
+fn own_types(program: &Program) -> HashSet<&str> {
+    let classes = program.classes.values().filter(|class| class.kind != ClassKind::Test).map(|class| &class.name);
+    let values = program.enums.values().map(|it| &it.name).chain(program.records.values().map(|it| &it.name));
+    let all = classes.chain(values).chain(program.interfaces.values().map(|it| &it.name));
+    all.filter(|name| name.origin == Origin::Program).map(|name| &*name.text).collect()
 }
 
 /// rustc compares names in normal form, and warns of unusual letters or may not know them yet.
@@ -129,25 +154,31 @@ impl Names {
     pub fn of(program: &Program, effects: &Effects, ascii: bool) -> Names {
         let scope = |reserved| Scope::new(reserved, ascii);
         let (mut types, mut globals) = (scope(TYPES), scope("default"));
+        // A game sees these names, so a standard type or a test gives way to the author's.
+        let own = own_types(program);
+        let wanted = |name: &Name| match name.origin {
+            Origin::Standard if own.contains(&*name.text) => format!("Std{}", name.text),
+            _ => name.text.to_string(),
+        };
         let mut parts = |name: &Name, parts: Vec<Ident>| Parts {
             // The built-in records are the runtime's.
-            name: if name.origin == Origin::BuiltIn { scope("").claim(&name.text) } else { types.claim(&name.text) },
+            name: if name.origin == Origin::BuiltIn { scope("").claim(&name.text) } else { types.claim(&wanted(name)) },
             parts,
         };
         let enums = program.enums.iter().map(|(id, it)| (id, parts(&it.name, scope("").claim_all(&it.members))));
         let enums = enums.collect();
         // A game builds and reads records too.
         let records = program.records.iter().map(|(id, it)| {
-            let mut own = scope("");
-            (id, parts(&it.name, it.fields.iter().map(|field| own.claim_snake_case(&field.name.text)).collect()))
+            (id, parts(&it.name, scope("").claim_snake_case(it.fields.iter().map(|field| &*field.name.text))))
         });
         let records = records.collect();
         let class_name = |id: ClassId| match &program.classes[id] {
-            test if test.kind == ClassKind::Test => "Test",
-            class => &class.name.text,
+            test if test.kind == ClassKind::Test => if own.contains("Test") { "TestBlock" } else { "Test" }.to_owned(),
+            class => wanted(&class.name),
         };
-        let classes: Vec<_> = program.classes.iter().map(|(id, _)| (id, types.claim(class_name(id)))).collect();
-        let interfaces: Vec<_> = program.interfaces.iter().map(|(id, it)| (id, types.claim(&it.name.text))).collect();
+        let classes: Vec<_> = program.classes.iter().map(|(id, _)| (id, types.claim(&class_name(id)))).collect();
+        let interfaces: Vec<_> =
+            program.interfaces.iter().map(|(id, it)| (id, types.claim(&wanted(&it.name)))).collect();
 
         // Only now that the author's names are taken come those that are made from them.
         let constants = effects.constant_order().iter().map(|&constant| match constant.names(program) {
@@ -189,15 +220,18 @@ impl Names {
         Scope::new(reserved, self.types.ascii)
     }
 
-    /// `arena` gives `Arena`, or `ArenaScript` if the program has a type of that name.
+    /// `arena` gives `Arena`, or `ArenaScript` if that name is in use.
     pub fn for_host(&self, program: &Program, program_name: &str) -> HostNames {
         let mut types = self.types.clone();
         let title = spell(&program_name.to_upper_camel_case(), true);
         let title = if title.starts_with(char::is_alphabetic) { title } else { format!("World{title}") };
-        let script = types.claim(&if types.taken.contains(&title) { format!("{title}Script") } else { title });
+        let in_use = types.taken.contains(&title) || is_reserved(&title, TYPES);
+        let script = types.claim(&if in_use { format!("{title}Script") } else { title });
         let (builder, constants) =
             (types.claim(&format!("{script}Builder")), types.claim(&format!("{script}Constants")));
-        let classes = self.classes.iter().filter(|&(id, _)| program.classes[id].kind != ClassKind::Test);
+        let is_internal = |name: &Name| name.origin == Origin::Standard && name.text.starts_with('_');
+        let is_shown = |class: &Class| class.kind != ClassKind::Test && !is_internal(&class.name);
+        let classes = self.classes.iter().filter(|&(id, _)| is_shown(&program.classes[id]));
         let objects = classes.map(|(id, class)| (id, types.claim(&format!("{}Object", class.name)))).collect();
         HostNames { script, builder, constants, objects }
     }
@@ -242,7 +276,7 @@ pub(super) struct HostNames {
     pub script: Ident,
     pub builder: Ident,
     pub constants: Ident,
-    /// For each class but those of tests.
+    /// For each class but those of tests, and those internal to a standard module.
     pub objects: ArenaMap<ClassId, Ident>,
 }
 
@@ -270,6 +304,14 @@ mod tests {
     fn names_stay_unless_they_are_needed() {
         let wanted = ["fooBar", "self_", "self__", "cx_", "__", "i", "i_", "i_2"];
         assert_eq!(claimed(&["fooBar", "self", "self_", "cx", "_", "i", "i", "i"], false), wanted);
+    }
+
+    #[test]
+    fn a_name_in_snake_case_is_never_given_to_another() {
+        let names =
+            Scope::new("", false).claim_snake_case(["fooBar", "foo_bar", "type", "type_", "_x", "MAX_X", "_2D"]);
+        let names: Vec<_> = names.iter().map(Ident::to_string).collect();
+        assert_eq!(names, ["foo_bar_", "foo_bar", "type_2", "type_", "_x", "max_x", "_2d"]);
     }
 
     #[test]

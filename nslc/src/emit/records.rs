@@ -6,8 +6,7 @@ use quote::quote;
 use super::Emitter;
 use super::comments::{blank_line, docs};
 use super::types::number;
-use crate::effects::Precomputed;
-use crate::program::{EnumId, ExprKind, RecordId, RecordKind};
+use crate::program::{EnumId, Expr, ExprKind, RecordId, RecordKind};
 
 impl Emitter<'_> {
     pub fn enumeration(&self, id: EnumId) -> TokenStream {
@@ -17,7 +16,7 @@ impl Emitter<'_> {
         let defaults = (0..members.len()).map(|place| (place == 0).then(|| quote!(#[default])));
         quote! {
             #heading
-            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
             pub enum #name { #(#docs #defaults #members),* }
             rt::enumeration!(#name #(, #members = #texts)*);
         }
@@ -45,7 +44,9 @@ impl Emitter<'_> {
         let code = self.code(&self.lowered.roots);
         let (names, values) = (&self.names.records[id], code.all_typed(self.lowered.initial_records.get(id)?));
         let (blank, name, fields) = (blank_line(), &names.name, &names.parts);
-        let known = (0..fields.len()).map(|field| self.known_initialiser(id, field));
+        let known = self.program.records[id].fields.iter().map(|field| {
+            field.initialiser.as_ref().and_then(|value| self.known(value)).unwrap_or_else(|| quote!(Default::default()))
+        });
         Some(quote! {
             #blank
             /// Each field has its initialiser, unless only a running world can compute that. Then it is blank.
@@ -65,12 +66,22 @@ impl Emitter<'_> {
         })
     }
 
-    fn known_initialiser(&self, id: RecordId, field: usize) -> TokenStream {
-        let initialiser = self.program.records[id].fields[field].initialiser.as_ref();
-        match (self.lowered.folded.get(&Precomputed::Initialiser(id, field)), initialiser.map(|value| &value.kind)) {
-            (Some(value), _) => self.literal(value),
-            (None, Some(ExprKind::String(text))) => quote!(Str::lit(#text)),
-            _ => quote!(Default::default()),
+    /// The value of an expression that is built from literals and plain arithmetic.
+    fn known(&self, value: &Expr) -> Option<TokenStream> {
+        let all = |parts: &[Expr]| parts.iter().map(|part| self.known(part)).collect::<Option<Vec<_>>>();
+        match &value.kind {
+            ExprKind::String(text) => Some(quote!(Str::lit(#text))),
+            ExprKind::Null => Some(self.blank(&value.ty)),
+            ExprKind::Array(elements) => all(elements).map(|elements| quote!(Array::from([#(#elements),*]))),
+            ExprKind::Vector(parts) => {
+                let (ty, parts) = (self.ty(&value.ty), all(parts)?);
+                Some(quote!(#ty::new(#(#parts),*)))
+            }
+            ExprKind::Record(id, given) => {
+                let (name, fields, given) = (self.record(*id), &self.names.records[*id].parts, all(given)?);
+                Some(quote!(#name { #(#fields: #given,)* ..Default::default() }))
+            }
+            _ => self.lowered.fold(value).map(|value| self.literal(&value)),
         }
     }
 }

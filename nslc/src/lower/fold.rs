@@ -22,7 +22,7 @@ pub(super) fn fold_constants(program: &Program, effects: &Effects) -> Folded {
 }
 
 /// The value of an expression, unless it needs a world or faults. Strings are left to be built once and shared.
-fn fold(expr: &Expr, folded: &Folded) -> Option<Literal> {
+pub(super) fn fold(expr: &Expr, folded: &Folded) -> Option<Literal> {
     Some(match &expr.kind {
         ExprKind::Bool(value) => Literal::Bool(*value),
         ExprKind::Int(value) => Literal::Int(*value),

@@ -59,6 +59,13 @@ pub struct Lowered {
     pub boxed: HashSet<FunctionId>,
 }
 
+impl Lowered {
+    /// The value of an expression that is plain arithmetic.
+    pub fn fold(&self, expr: &crate::program::Expr) -> Option<Literal> {
+        fold::fold(expr, &self.folded)
+    }
+}
+
 /// Lowers a program that has no errors.
 pub fn lower(program: &Program, effects: &Effects, sources: &Sources) -> Lowered {
     let numbers = Numbers::of(program, effects);
