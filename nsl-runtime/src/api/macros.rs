@@ -114,7 +114,7 @@ macro_rules! nsl_object_v1 {
 ///
 /// The name is that of the main file, without `.nsl`. Give each world a module of its own.
 ///
-/// ```ignore
+/// ```text
 /// mod arena {
 ///     nsl_runtime::include_world!("arena");
 /// }
