@@ -25,11 +25,12 @@ fn main() -> io::Result<()> {
     }
 
     let mut files = Vec::new();
-    for (_, place, variable) in CRATES {
+    for (package, place, variable) in CRATES {
         for (name, path) in entries(&folder_in(variable))? {
             let is_another_crate = path.join("Cargo.toml").exists();
             if !is_another_crate && !LEFT_OUT.contains(&name.as_str()) {
                 println!("cargo::rerun-if-changed={}", path.display());
+                let path = if name == "Cargo.toml" { without_dev_dependencies(package, &path)? } else { path };
                 collect(format!("{place}/{name}"), path, &mut files)?;
             }
         }
@@ -79,6 +80,14 @@ fn collect(name: String, path: PathBuf, files: &mut Vec<(String, PathBuf)>) -> i
         files.push((name, path));
         Ok(())
     }
+}
+
+/// A copy of a manifest that names no crate which only tests need, since those are not embedded.
+fn without_dev_dependencies(package: &str, manifest: &Path) -> io::Result<PathBuf> {
+    let text = fs::read_to_string(manifest)?;
+    let tables: Vec<_> = text.split("\n[").filter(|table| !table.starts_with("dev-dependencies")).collect();
+    let copy = folder_in("OUT_DIR").join(format!("{package}.toml"));
+    fs::write(&copy, tables.join("\n[")).map(|()| copy)
 }
 
 /// A package has its lock file beside the manifest, and a checkout has it one folder up.

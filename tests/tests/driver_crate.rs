@@ -184,4 +184,9 @@ fn plain_cargo_builds_awkwardly_named_crates_in_another_workspace() {
     assert!(!checked.stderr.contains("warning"), "{checked}");
     let library = plain_cargo(&["tree", "--package", "world", "--no-default-features"]).stdout_has("nsl-runtime");
     assert!(!library.stdout.contains("nsl-host"), "{library}");
+
+    // As a member, the runtime's manifest is read in full.
+    let members = r#"members = ["worlds/*", "vendor/the runtime/nsl-runtime"]"#;
+    scratch.write("Cargo.toml", format!("[workspace]\nresolver = \"3\"\n{members}\n"));
+    plain_cargo(&["tree", "--package", "nsl-runtime"]);
 }

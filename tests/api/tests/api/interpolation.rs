@@ -13,14 +13,14 @@ fn places(world: &World<Crowd>) -> BTreeMap<Ref, Float> {
 
 #[test]
 fn before_is_the_last_frame_for_objects_that_ran_slept_or_were_born() {
-    // With two threads and that much work, each frame is split into many jobs.
-    for (threads, work) in [(1, 0), (2, 500)] {
-        let mut world = Crowd::builder().walkers(300).work(work).threads(threads).start().unwrap();
+    // With two threads and that much work, frames are split into many jobs, and objects move in storage.
+    for (threads, work) in [(1, 0), (2, 60)] {
+        let mut world = Crowd::builder().walkers(900).work(work).threads(threads).start().unwrap();
         let nest = first::<Nest>(&world).id();
-        for frame in 0..12 {
+        for frame in 0..40 {
             let earlier = places(&world);
             world.send(nest, Spawn { count: 5 });
-            ids::<Walker>(world.view()).into_iter().skip(frame).step_by(40).for_each(|id| world.send(id, Stop {}));
+            ids::<Walker>(world.view()).into_iter().skip(frame).step_by(200).for_each(|id| world.send(id, Stop {}));
             run(&mut world, 1);
             for walker in world.view().all::<Walker>() {
                 let wanted = earlier.get(&walker.id()).copied().unwrap_or(100.into());

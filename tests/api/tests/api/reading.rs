@@ -88,5 +88,5 @@ fn a_reference_to_nothing_of_the_class_gives_nothing() {
 fn an_object_shows_its_fields_for_debugging() {
     let world = Crowd::builder().start().unwrap();
     let walker = first::<Walker>(&world);
-    assert_eq!(format!("{walker:?}"), format!("Walker{} {{ number: 0, x: 100 }}", walker.id()));
+    assert_eq!(format!("{walker:?}"), format!("Walker{} {{ number: 0, x: 100, leader: null }}", walker.id()));
 }
