@@ -27,6 +27,11 @@ fn watchable(path: &Path) -> &str {
     path.ancestors().filter_map(Path::to_str).find(fits).unwrap_or(".")
 }
 
+/// Tells `include_world!` where a world is. So it never finds one that an earlier build script left behind.
+pub fn announce(name: &str, file: &Path) {
+    println!("cargo::rustc-env=NSL_WORLD_{name}={}", file.display());
+}
+
 /// Cargo puts a prefix before each line, so an excerpt would be hard to read.
 pub fn warn(warning: &Diagnostic, sources: &Sources) {
     let file = sources.file(warning.span.file).name();

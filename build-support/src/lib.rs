@@ -92,9 +92,9 @@ impl Build {
         let name = self.name.clone().unwrap_or_else(stem);
         let output = Output::claim(&name, &self.main)?;
 
-        let title = CrateName::nearest(&name);
-        let options = emit::Options { name: title.as_str(), ascii_names: true };
-        let Compilation { sources, diagnostics, output: text } =
+        let (title, native_folder) = (CrateName::nearest(&name), &format!("{name}.native"));
+        let options = emit::Options { name: title.as_str(), ascii_names: true, native_folder };
+        let Compilation { sources, diagnostics, output: module } =
             package::compile(&self.main, &WatchingLoader, |checked| emit::emit(checked, &options))
                 .map_err(|unreadable| Error::new(unreadable.to_string()))?;
 
@@ -102,13 +102,13 @@ impl Build {
             let rendered = diagnostics.iter().map(|diagnostic| diagnostic.render(&sources, Colour::Off) + "\n\n");
             Error::new(format!("`{}` {reason}", self.main.display())).with_diagnostics(rendered.collect())
         };
-        let text = text.ok_or_else(|| refuse("has errors"))?;
+        let module = module.ok_or_else(|| refuse("has errors"))?;
         if self.deny_warnings && !diagnostics.is_empty() {
             return Err(refuse("has warnings, which the build script denies"));
         }
         for warning in &diagnostics {
             cargo::warn(warning, &sources);
         }
-        output.write(&text)
+        output.write(&module)
     }
 }

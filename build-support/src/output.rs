@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs, io};
 
-use crate::Error;
+use nslc::emit::RustModule;
+
+use crate::{Error, cargo};
 
 /// The main file of each world of this build script. Names are in lower case, which some disks do not tell apart.
 static WORLDS: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
 
 pub struct Output {
-    file: PathBuf,
+    name: String,
+    folder: PathBuf,
 }
 
 impl Output {
@@ -29,12 +32,18 @@ impl Output {
         }
         let folder = env::var_os("OUT_DIR")
             .ok_or_else(|| Error::new("nsl-build works only in a build script, where cargo sets OUT_DIR".to_owned()))?;
-        Ok(Output { file: Path::new(&folder).join("nsl").join(format!("{name}.rs")) })
+        Ok(Output { name: name.to_owned(), folder: Path::new(&folder).join("nsl") })
     }
 
-    pub fn write(&self, text: &str) -> Result<(), Error> {
-        write_if_changed(&self.file, text)
-            .map_err(|cause| Error::new(format!("cannot write `{}`: {cause}", self.file.display())))
+    pub fn write(&self, module: &RustModule) -> Result<(), Error> {
+        let main = self.folder.join(format!("{}.rs", self.name));
+        let natives = module.native_files.iter().map(|file| (self.folder.join(&file.path), &file.text));
+        for (path, text) in natives.chain([(main.clone(), &module.text)]) {
+            write_if_changed(&path, text)
+                .map_err(|cause| Error::new(format!("cannot write `{}`: {cause}", path.display())))?;
+        }
+        cargo::announce(&self.name, &main);
+        Ok(())
     }
 }
 

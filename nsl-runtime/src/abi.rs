@@ -2,17 +2,19 @@
 //!
 //! Published crates name these items, so a version never changes once it is released.
 
-/// Whether this runtime can run code from the `nslc` with this major and minor version: any that is not newer.
-pub const fn supports(major: u32, minor: u32) -> bool {
-    const fn number(digits: &str) -> u32 {
-        match u32::from_str_radix(digits, 10) {
-            Ok(number) => number,
-            Err(_) => panic!("cargo gives versions as numbers"),
-        }
-    }
-    let own = (number(env!("CARGO_PKG_VERSION_MAJOR")), number(env!("CARGO_PKG_VERSION_MINOR")));
-    major < own.0 || major == own.0 && minor <= own.1
+/// Fails with `$message` unless this runtime can run code from that version of `nslc`. Each release adds its own.
+///
+/// It is a macro because rustc expands those first. A failed constant would be hidden by the names that a later
+/// version uses and this one lacks.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! nsl_require {
+    ("0.1.0", $message:literal) => {};
+    ($unknown:literal, $message:literal) => {
+        ::core::compile_error!($message);
+    };
 }
+pub use crate::nsl_require as require;
 
 /// The first version.
 pub mod v1 {
@@ -41,6 +43,11 @@ pub mod v1 {
         nsl_builder_v1 as builder, nsl_data_v1 as data, nsl_enum_v1 as enumeration, nsl_object_v1 as object,
         nsl_record_v1 as record, nsl_resume_points_v1 as resume_points, schema,
     };
+
+    /// What the Rust file of a `native` block can name without importing it, besides the program's own types.
+    pub mod prelude {
+        pub use crate::{Array, Client, Float, Map, Ref, Str, Vec2, Vec3, math, vec2, vec3};
+    }
 
     /// What an NSL function gives.
     pub type Result<T = ()> = std::result::Result<T, Trap>;

@@ -117,7 +117,7 @@ pub use client::Client;
 pub use codec::Malformed;
 pub use error::{RewindError, StartError, Stopped};
 pub use id::{LAST_FRAME, Ref};
-pub use nsl_std::{Array, Float, Map, Str, Vec2, Vec3, vec2, vec3};
+pub use nsl_std::{Array, Float, Map, Str, Vec2, Vec3, math, vec2, vec3};
 pub use output::{Cause, Fault, Location, Output, OutputKind};
 pub use persist::{FileKind, Identity, LoadError};
 pub use program::Program;
@@ -137,6 +137,7 @@ pub mod built_in {
 #[doc(hidden)]
 pub mod raw {
     pub use crate::compare::Difference;
+    pub use crate::exec::claim_native_panic;
     pub use crate::program::Test;
     pub use crate::settings::{Options, ParamValue, Settings};
     pub use crate::simulation::Simulation;

@@ -1,7 +1,7 @@
 //! The `T[]` type.
 
 use std::cmp::Ordering;
-use std::{fmt, ptr, slice};
+use std::{fmt, ptr, slice, vec};
 
 use ecow::EcoVec;
 
@@ -298,6 +298,27 @@ impl<T: Clone, const N: usize> From<[T; N]> for Array<T> {
 impl<T: Clone> From<Vec<T>> for Array<T> {
     fn from(items: Vec<T>) -> Array<T> {
         Array(Outlined::new(EcoVec::from(items)))
+    }
+}
+
+impl<T: Clone> From<&[T]> for Array<T> {
+    fn from(items: &[T]) -> Array<T> {
+        Array(Outlined::new(EcoVec::from(items)))
+    }
+}
+
+impl<T: Clone> Extend<T> for Array<T> {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
+        self.0.extend(items);
+    }
+}
+
+impl<T: Clone> IntoIterator for Array<T> {
+    type Item = T;
+    type IntoIter = vec::IntoIter<T>;
+
+    fn into_iter(self) -> vec::IntoIter<T> {
+        Vec::from(self.as_slice()).into_iter()
     }
 }
 

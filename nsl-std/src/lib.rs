@@ -24,6 +24,7 @@ mod float;
 pub mod int;
 mod map;
 pub mod math;
+mod operators;
 mod outlined;
 mod printer;
 mod random;

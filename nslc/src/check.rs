@@ -6,9 +6,9 @@ use crate::diagnostics::{self, Diagnostic};
 use crate::effects::{self, Effects};
 use crate::fingerprint::fingerprint;
 use crate::program::Program;
-use crate::source::{Loader, Sources};
-use crate::syntax::{self, Loaded, NativeFile, UnreadableMain};
-use crate::{flow, lints, types, unavailable};
+use crate::source::{FileId, Loader, Sources};
+use crate::syntax::{self, Loaded, UnreadableMain};
+use crate::{emit, flow, lints, types, unavailable};
 
 /// All that is known about a program. Only one without errors can be compiled.
 #[derive(Debug)]
@@ -19,7 +19,7 @@ pub struct Checked {
     pub program: Program,
     pub effects: Effects,
     /// The Rust files that [`Body::Native`](crate::program::Body::Native) counts.
-    pub natives: Vec<NativeFile>,
+    pub natives: Vec<FileId>,
     /// Tells this program from others, in snapshots and between machines.
     pub fingerprint: u128,
 }
@@ -50,6 +50,8 @@ pub fn check(main: &Path, loader: &dyn Loader) -> Result<Checked, UnreadableMain
     flow::check(&program, &mut diagnostics);
 
     if is_whole {
+        // As far as can be told without rustc, each native function is in its file, with the declared types.
+        emit::check_natives(&program, &effects, &sources, &natives, &mut diagnostics);
         lints::check(&program, &effects, &mut diagnostics);
     }
     if !has_errors(&diagnostics) {

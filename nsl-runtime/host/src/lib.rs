@@ -31,7 +31,7 @@ use crate::console::Console;
 pub fn main(program: &'static Program) -> ExitCode {
     let matches = arguments::command_for(program).get_matches();
     let (name, matches) = matches.subcommand().expect("a command is required");
-    report::quieten_repeated_panics();
+    report::quieten_native_panics();
     let status = Console::open(|console| {
         let outcome = match name {
             "run" => run::run(program, matches, console),

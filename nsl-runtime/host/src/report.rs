@@ -1,12 +1,11 @@
 //! Shows what comes out of a world.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
 use std::{io, panic};
 
 use anstyle::AnsiColor;
 use clap::ArgMatches;
-use nsl_runtime::raw::Simulation;
+use nsl_runtime::raw::{Simulation, claim_native_panic};
 use nsl_runtime::{Cause, Fault, Output, OutputKind, Program, StartError, Stopped};
 
 use crate::console::{Console, style};
@@ -109,12 +108,11 @@ impl<'a> Reporter<'a> {
     }
 }
 
-/// A panic in a native function becomes a fault, so Rust's own message is wanted only once for each place.
-pub fn quieten_repeated_panics() {
-    let (show, places) = (panic::take_hook(), Mutex::new(BTreeSet::new()));
+/// A panic in a native function is reported as a fault, so Rust's own message and backtrace are not wanted.
+pub fn quieten_native_panics() {
+    let show = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
-        let place = panic.location().map(ToString::to_string);
-        if places.lock().unwrap_or_else(PoisonError::into_inner).insert(place) {
+        if !claim_native_panic(panic) {
             show(panic);
         }
     }));

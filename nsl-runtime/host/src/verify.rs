@@ -1,10 +1,11 @@
 //! Checks that every frame comes out the same however it is reached.
 
 use std::collections::VecDeque;
+use std::{panic, thread};
 
 use nsl_runtime::Output;
 use nsl_runtime::persist::Checkpoint;
-use nsl_runtime::raw::{Options, Simulation};
+use nsl_runtime::raw::{Options, Simulation, with_deep_stack};
 
 use crate::failure::{Failure, Result, Status};
 use crate::report::stop_failure;
@@ -13,6 +14,8 @@ use crate::report::stop_failure;
 pub const LONGEST_REWIND: usize = 8;
 /// Several frames are undone after every so many. It shares no factor with the usual periods of scripts.
 const REWIND_INTERVAL: u64 = 13;
+/// So many frames, and then one in each interval, are run again on a new thread. That costs more than a small frame.
+const FIRST_FRAMES: u64 = 1000;
 
 const ROLLED_BACK: &str = "after a rollback";
 const RUN_AGAIN: &str = "when it is rolled back and run again";
@@ -128,7 +131,14 @@ impl Verifier {
         if self.twin.skip_idle_frames(idle_frames) < idle_frames {
             return Err(differs(self.twin.frame() + 1, LOADED, "it is no longer idle"));
         }
-        now.step_and_compare(&mut self.twin, &self.on_other_threads)
+        let depth = self.twin.settings().limits.depth;
+        let mut step = || now.step_and_compare(&mut self.twin, &self.on_other_threads);
+        if self.frames_checked > FIRST_FRAMES && !self.frames_checked.is_multiple_of(REWIND_INTERVAL) {
+            return step();
+        }
+        // The calling thread takes the first objects itself, and so would never hand a lone one to another.
+        let outcome = thread::scope(|scope| scope.spawn(|| with_deep_stack(depth, step)).join());
+        outcome.unwrap_or_else(|panic| panic::resume_unwind(panic))
     }
 
     fn known_at(&self, frame: u64) -> &Known {

@@ -122,11 +122,9 @@ macro_rules! nsl_object_v1 {
 #[macro_export]
 macro_rules! include_world {
     ($name:literal) => {
-        ::core::include!(::core::concat!(
-            ::core::env!("OUT_DIR", "include_world! needs a build.rs that calls nsl_build::compile"),
-            "/nsl/",
-            $name,
-            ".rs"
+        ::core::include!(::core::env!(
+            ::core::concat!("NSL_WORLD_", $name),
+            ::core::concat!("build.rs compiles no world named `", $name, "`: call `nsl_build::compile` there")
         ));
     };
 }

@@ -6,6 +6,7 @@ mod class;
 mod column;
 mod context;
 mod lane;
+mod native;
 mod suspend;
 mod trap;
 
@@ -19,5 +20,6 @@ pub use context::{
 };
 pub(crate) use context::{Environment, Rules};
 pub(crate) use lane::Lane;
+pub use native::{call_native, claim_native_panic};
 pub use suspend::{Boxed, Run, first_key, take_first};
-pub use trap::{At, Caught, Raised, Source, Trap, call_native};
+pub use trap::{At, Caught, Raised, Source, Trap};

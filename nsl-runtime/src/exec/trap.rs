@@ -3,7 +3,6 @@
 //! They are `Result`s, since a browser build cannot unwind.
 
 use std::mem::ManuallyDrop;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use nsl_std::{Error, Str};
 
@@ -197,12 +196,4 @@ impl Drop for Caught {
     fn drop(&mut self) {
         drop(self.0.take().map(Trap::open));
     }
-}
-
-/// Calls a `native` function. Where panics unwind, one is a fault of the running object.
-pub fn call_native<T>(function: impl FnOnce() -> T) -> Result<T, Trap> {
-    catch_unwind(AssertUnwindSafe(function)).map_err(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Trap::new(Reason::NativePanic(message.unwrap_or("no message").to_owned()))
-    })
 }

@@ -3,7 +3,8 @@
 mod tree;
 
 use std::cmp::Ordering;
-use std::fmt;
+use std::ops::Index;
+use std::{fmt, vec};
 
 use crate::error::{Error, fail};
 use crate::value::add_weights;
@@ -57,7 +58,8 @@ impl<K: Clone + Ord, V: Clone> Map<K, V> {
         self.root.entry_after(last)
     }
 
-    fn insert(&mut self, key: K, value: V) {
+    /// Gives `key` this value, for code that has no budget.
+    pub fn insert(&mut self, key: K, value: V) {
         self.count += usize::from(self.root.insert(key, value));
     }
 }
@@ -203,9 +205,49 @@ impl<K: fmt::Debug, V: fmt::Debug> fmt::Debug for Map<K, V> {
 impl<K: Clone + Ord, V: Clone> FromIterator<(K, V)> for Map<K, V> {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Map<K, V> {
         let mut map = Map::new();
-        for (key, value) in entries {
-            map.insert(key, value);
-        }
+        map.extend(entries);
         map
+    }
+}
+
+impl<K: Clone + Ord, V: Clone> Extend<(K, V)> for Map<K, V> {
+    fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, entries: I) {
+        for (key, value) in entries {
+            self.insert(key, value);
+        }
+    }
+}
+
+impl<K: Clone + Ord, V: Clone, const N: usize> From<[(K, V); N]> for Map<K, V> {
+    fn from(entries: [(K, V); N]) -> Map<K, V> {
+        Map::from_iter(entries)
+    }
+}
+
+/// Panics if the key is missing, where `lookup` gives `None`.
+impl<K: Clone + Ord, V: Clone> Index<&K> for Map<K, V> {
+    type Output = V;
+
+    #[track_caller]
+    fn index(&self, key: &K) -> &V {
+        self.lookup(key).expect("the map does not hold the key")
+    }
+}
+
+impl<K: Clone, V: Clone> IntoIterator for Map<K, V> {
+    type Item = (K, V);
+    type IntoIter = vec::IntoIter<(K, V)>;
+
+    fn into_iter(self) -> vec::IntoIter<(K, V)> {
+        Vec::from_iter(self.iter().map(|(key, value)| (key.clone(), value.clone()))).into_iter()
+    }
+}
+
+impl<'a, K, V> IntoIterator for &'a Map<K, V> {
+    type Item = (&'a K, &'a V);
+    type IntoIter = Entries<'a, K, V>;
+
+    fn into_iter(self) -> Entries<'a, K, V> {
+        Entries::new(&self.root, self.count)
     }
 }

@@ -157,7 +157,7 @@ fn child_for<K: Ord, V>(children: &[(K, Node<K, V>)], key: &K) -> usize {
 }
 
 /// The entries of a tree in key order. It allocates only for a tree of more than one node.
-pub(super) struct Entries<'a, K, V> {
+pub struct Entries<'a, K, V> {
     leaf: slice::Iter<'a, (K, V)>,
     branches: Vec<slice::Iter<'a, (K, Node<K, V>)>>,
     remaining: usize,

@@ -5,6 +5,7 @@ mod arrays;
 mod costs;
 mod decimal;
 mod maps;
+mod plain_rust;
 mod printing;
 mod random;
 mod samples;

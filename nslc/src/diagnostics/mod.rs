@@ -12,6 +12,7 @@
 //! assert!(diagnostic.is_error());
 //! ```
 
+#[cfg(feature = "cli")]
 mod json;
 mod render;
 
@@ -26,7 +27,7 @@ pub enum Severity {
 }
 
 /// A kind of mistake. The hundreds say which pass finds it: 1 syntax, 2 names, 3 types, 4 effects and flow,
-/// and 9 what is not available.
+/// 5 native files, and 9 what is not available.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Code {
     /// `E` for an error or `W` for a warning, then four digits.

@@ -16,8 +16,8 @@ use super::toolchain::cannot_start;
 pub struct Report {
     /// The executable, if the build succeeded.
     pub executable: Option<PathBuf>,
-    /// rustc's warnings and errors about the code of the world.
-    pub complaints: String,
+    /// rustc's warnings and errors about the code of the world, as JSON.
+    pub complaints: Vec<Value>,
     world_has_errors: bool,
     /// rustc's errors about anything else: linking, the disk or the runtime.
     other_errors: String,
@@ -85,7 +85,7 @@ impl Report {
         let is_error = level.starts_with("error");
         let points_at_code = diagnostic["spans"].as_array().is_some_and(|spans| !spans.is_empty());
         if is_about_world(message) && points_at_code {
-            self.complaints += text;
+            self.complaints.push(diagnostic.clone());
             self.world_has_errors |= is_error;
         } else if is_error {
             self.other_errors += text;

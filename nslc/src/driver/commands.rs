@@ -12,8 +12,8 @@ use super::folder::{File, Folder};
 use super::{runtime, terminal};
 use crate::check::Checked;
 use crate::diagnostics::Colour;
-use crate::emit;
-use crate::package::{self, Compilation, CrateName, DiskLoader, Package, RustModule};
+use crate::emit::{self, RustModule};
+use crate::package::{self, Compilation, CrateName, DiskLoader, Package};
 
 pub fn check(check: &Check) -> Result<ExitCode> {
     compile(&check.source, check.format, |_| ())?;
@@ -92,11 +92,8 @@ fn default_folder(source: &Path, name: Option<&CrateName>) -> PathBuf {
 fn translate(source: &Path) -> Result<RustModule> {
     // The world is named after its file whatever the crate is called, so `run` and `build` make the same one.
     let name = name_of(source);
-    let options = emit::Options { name: name.as_str(), ascii_names: false };
-    compile(source, Format::Text, |checked| RustModule {
-        text: emit::emit(checked, &options),
-        has_native_code: !checked.natives.is_empty(),
-    })
+    let options = emit::Options { name: name.as_str(), ascii_names: false, native_folder: "native" };
+    compile(source, Format::Text, |checked| emit::emit(checked, &options))
 }
 
 /// Compiles, and shows the diagnostics.

@@ -7,13 +7,15 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::blame::Blame;
 use super::cache::{self, BuildLock, Cache, Key, Shelf};
 use super::cargo::{self, Report, WORLD};
 use super::error::{Error, Result};
 use super::folder::File;
 use super::toolchain::Toolchain;
 use super::{runtime, terminal};
-use crate::package::{CrateName, Package, RustModule};
+use crate::emit::RustModule;
+use crate::package::{CrateName, Package};
 
 /// How many versions of the runtime one toolchain's folder collects before it starts afresh.
 const MOST_RUNTIMES: usize = 16;
@@ -52,12 +54,14 @@ impl Mode {
         }
     }
 
-    fn profile(self) -> String {
+    fn profile(self, module: &RustModule) -> String {
         let settings = match self {
             Mode::Debug => {
                 "opt-level = 1\ndebug-assertions = true\noverflow-checks = true\nincremental = true\ncodegen-units = 256"
             }
-            Mode::Release => "opt-level = 3",
+            Mode::Release if module.native_files.is_empty() => "opt-level = 3",
+            // Native code has to fault in both modes or in neither.
+            Mode::Release => "opt-level = 3\ndebug-assertions = true\noverflow-checks = true",
         };
         format!("{PROFILE}\n[profile.nsl.package.{WORLD}]\n{settings}\n")
     }
@@ -67,11 +71,11 @@ impl Mode {
 pub fn obtain(module: &RustModule, name: &CrateName, mode: Mode) -> Result<PathBuf> {
     let cache = Cache::open()?;
     let toolchain = Toolchain::find(cache.root())?;
-    let profile = mode.profile();
+    let profile = mode.profile(module);
     let mut package = Package::named(CrateName::nearest(WORLD));
     let files = package.files(module);
     let inputs = [toolchain.identity.as_str(), runtime::HASH, &profile];
-    let key = Key::of(inputs.into_iter().chain(files.iter().map(|(_, text)| text.as_str())));
+    let key = Key::of(inputs.into_iter().chain(files.iter().flat_map(|(path, text)| [path.as_str(), text])));
 
     let file_name = format!("world{EXE_SUFFIX}");
     let executable = cache.entry(Shelf::Worlds, key)?.join(&file_name);
@@ -95,14 +99,16 @@ pub fn obtain(module: &RustModule, name: &CrateName, mode: Mode) -> Result<PathB
 
     // A long build may have outlasted the entry's protection.
     let entry = cache.entry(Shelf::Worlds, key)?;
-    let complaint = complaint(&report, module, &files, &entry.join("crate")).map_err(cache.unusable())?;
+    let blame = Blame::of(&report.complaints, &module.native_files);
+    terminal::report(&blame.native);
+    let complaint = complaint(&report, &blame.generated, &files, &entry.join("crate")).map_err(cache.unusable())?;
     for shelf in [Shelf::Worlds, Shelf::Toolchains] {
         if let Err(cause) = cache.evict(shelf, &lock) {
             terminal::warning(&format!("cannot remove old builds from `{}`: {cause}", cache.root().display()));
         }
     }
     let Some(built) = &report.executable else {
-        return Err(report.outside_cause().unwrap_or(Error::RejectedByRustc(complaint.unwrap_or_default())));
+        return Err(report.outside_cause().unwrap_or(complaint.map_or(Error::Rejected, Error::RejectedByRustc)));
     };
     if let Some(complaint) = complaint {
         terminal::warning(&complaint);
@@ -112,22 +118,16 @@ pub fn obtain(module: &RustModule, name: &CrateName, mode: Mode) -> Result<PathB
     Ok(executable)
 }
 
-/// What to tell the user if rustc spoke of the world's code. The crate is then kept in `copy`.
-fn complaint(
-    report: &Report,
-    module: &RustModule,
-    files: &[(&str, String)],
-    copy: &Path,
-) -> io::Result<Option<String>> {
-    if report.complaints.is_empty() {
+/// What to tell the user if rustc `said` something of the generated code. The crate is then kept in `copy`.
+fn complaint(report: &Report, said: &str, files: &[(String, String)], copy: &Path) -> io::Result<Option<String>> {
+    if said.is_empty() {
         return Ok(None);
     }
     files.iter().try_for_each(|(path, text)| File::text(path, text).write_into(copy))?;
     let verb = if report.executable.is_some() { "warned about" } else { "rejected" };
-    let blame = if module.has_native_code { "unless it points at your native code, this" } else { "this" };
     Ok(Some(format!(
-        "rustc {verb} the generated code: {blame} is a bug in nslc\n\n{}\n\nThe crate is in `{}`.",
-        report.complaints.trim_end(),
+        "rustc {verb} the generated code: this is a bug in nslc\n\n{}\n\nThe crate is in `{}`.",
+        said.trim_end(),
         copy.display()
     )))
 }
@@ -143,7 +143,7 @@ impl Site {
     fn prepare(
         cache: &Cache,
         toolchain: &Toolchain,
-        files: &[(&str, String)],
+        files: &[(String, String)],
         profile: &str,
         _lock: &BuildLock,
     ) -> Result<Site> {
@@ -158,7 +158,7 @@ impl Site {
             File::text("Cargo.lock", runtime::LOCK_FILE).write_into(&site.package)?;
             files.iter().try_for_each(|(path, text)| {
                 // The cache may lie inside a workspace, and the package must not join that.
-                let text = if *path == "Cargo.toml" { &format!("{text}\n[workspace]\n") } else { text };
+                let text = if path == "Cargo.toml" { &format!("{text}\n[workspace]\n") } else { text };
                 File::text(path, text).write_into(&site.package)
             })
         };

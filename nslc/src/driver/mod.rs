@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "files are this code's job")]
 
 mod arguments;
+mod blame;
 mod cache;
 mod cargo;
 mod commands;

@@ -17,8 +17,7 @@ impl Emitter<'_> {
         let (program, numbers) = (self.program, &self.lowered.numbers);
         let fingerprint: Literal = format!("0x{fingerprint:032x}").parse().expect("this is a number");
         let files = self.sources.files().map(|(_, file)| (file.portable_name(), file.text()));
-        let natives = self.natives.iter().map(|file| (&*file.portable_name, &*file.text));
-        let sources = files.chain(natives).map(|(name, text)| quote!((#name, #text)));
+        let sources = files.map(|(name, text)| quote!((#name, #text)));
         let mut params: Vec<_> = program.constants.values().filter(|constant| constant.is_param).collect();
         params.sort_by_key(|param| &param.name.text);
         let params = params.into_iter().map(|param| self.field_entry(&param.name.text, &param.ty));

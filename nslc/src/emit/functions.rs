@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::ops::Deref;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::Emitter;
 use super::names::LocalNames;
@@ -72,11 +72,7 @@ impl<'a> Emitter<'a> {
             }
         };
         let (here, context) = (code.here(), context_parameters());
-        let body = if let Body::Native(file) = function.body {
-            code.native_body(file, &function.name.text)
-        } else {
-            code.body()
-        };
+        let body = if let Body::Native(_) = function.body { code.native_body(name) } else { code.body() };
         quote! {
             #heading
             pub fn #name(#receiver #parameters #previous #context) -> rt::Result<#result> {
@@ -122,14 +118,12 @@ impl FunctionEmitter<'_> {
         quote!(#stmts #end)
     }
 
-    fn native_body(&self, file: usize, name: &str) -> TokenStream {
-        let module = format_ident!("native{file}");
-        let name = super::natives::function_name(name);
+    fn native_body(&self, name: &Ident) -> TokenStream {
         let arguments = self.code.parameters.iter().map(|&id| {
             let name = &self.locals.vars[id];
             if self.code.vars[id].holds == Holds::Borrowed { quote!(#name.clone()) } else { quote!(#name) }
         });
         let line = number(self.code.line);
-        quote!(rt::call_native(|| super::#module::#name(#(#arguments),*)).at(HERE, #line))
+        quote!(rt::call_native(|| super::native::declared::#name(#(#arguments),*)).at(HERE, #line))
     }
 }

@@ -29,12 +29,13 @@ use syn::visit_mut::VisitMut;
 use self::comments::{blank_line, restore_blank_lines};
 use self::exprs::Ungroup;
 use self::names::Names;
+pub(crate) use self::natives::check_natives;
+pub use self::natives::{Author, RustFile};
 use crate::check::Checked;
 use crate::effects::Effects;
 use crate::lower::{Lowered, lower};
 use crate::program::{FunctionId, Name, Program};
-use crate::source::Sources;
-use crate::syntax::NativeFile;
+use crate::source::{FileId, Sources};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options<'a> {
@@ -42,21 +43,32 @@ pub struct Options<'a> {
     pub name: &'a str,
     /// Spells names in ASCII. rustc's lints on mixed scripts can only be turned off for a whole crate.
     pub ascii_names: bool,
+    /// Where the files for `native` blocks go, from the folder of the module's own file.
+    pub native_folder: &'a str,
+}
+
+/// A program as Rust.
+#[derive(Clone, Debug)]
+pub struct RustModule {
+    /// Items that depend on `nsl_runtime` alone, and define `PROGRAM`.
+    pub text: String,
+    /// The files that the text names. There are none unless some of the program is the user's own Rust.
+    pub native_files: Vec<RustFile>,
 }
 
 struct Emitter<'a> {
     program: &'a Program,
     effects: &'a Effects,
     sources: &'a Sources,
-    natives: &'a [NativeFile],
+    natives: &'a [FileId],
     lowered: &'a Lowered,
     names: &'a Names,
     /// For each function that can suspend, the fields that a caller fills to start it.
     start_fields: ArenaMap<FunctionId, Vec<Ident>>,
 }
 
-/// The items of a Rust module that defines `PROGRAM`, for a program that has no errors.
-pub fn emit(checked: &Checked, options: &Options<'_>) -> String {
+/// Translates a program that has no errors.
+pub fn emit(checked: &Checked, options: &Options<'_>) -> RustModule {
     let Checked { program, effects, sources, natives, .. } = checked;
     let lowered = &lower(program, effects, sources);
     let names = &Names::of(program, effects, options.ascii_names);
@@ -64,23 +76,23 @@ pub fn emit(checked: &Checked, options: &Options<'_>) -> String {
     let routines = lowered.numbers.routines.ids.iter();
     emitter.start_fields = routines.map(|&id| (id, emitter.function_code(id).start_field_names())).collect();
 
-    let mut file =
-        syn::parse2(emitter.module(options.name, checked.fingerprint)).expect("the emitter writes valid Rust");
+    let mut file = syn::parse2(emitter.module(options, checked.fingerprint)).expect("the emitter writes valid Rust");
     Ungroup.visit_file_mut(&mut file);
-    let mut text = restore_blank_lines(&prettyplease::unparse(&file));
-    text.extend(natives.iter().enumerate().map(|(place, file)| natives::module(place, file)));
-    text
+    let text = restore_blank_lines(&prettyplease::unparse(&file));
+    RustModule { text, native_files: emitter.native_files(options.native_folder) }
 }
 
 impl Emitter<'_> {
-    fn module(&self, name: &str, fingerprint: u128) -> TokenStream {
-        let (declarations, globals, values) = (self.declarations(), self.globals(), self.values_for_natives());
+    fn module(&self, &Options { name, native_folder, .. }: &Options<'_>, fingerprint: u128) -> TokenStream {
+        let (declarations, globals, native) = (self.declarations(), self.globals(), self.native_module(native_folder));
         let (definition, blank) = (self.definition(name, fingerprint), blank_line());
         let (version_check, api) = (version_check(), self.host_api(&self.names.for_host(self.program, name), name));
         quote! {
+            #version_check
+
+            #blank
             #[allow(unused_imports)]
             pub use self::{api::*, generated::definition::PROGRAM};
-            #version_check
 
             #blank
             #[comment = " Names and unused code are the NSL author's, and nslc has warned of them where they stand."]
@@ -94,7 +106,6 @@ impl Emitter<'_> {
 
                 #(#declarations)*
                 #globals
-                #values
                 #definition
             }
 
@@ -102,6 +113,7 @@ impl Emitter<'_> {
             #[allow(nonstandard_style, unused, missing_docs, missing_debug_implementations, unreachable_pub)]
             #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction, rustdoc::all)]
             mod api { #api }
+            #native
         }
     }
 
@@ -132,31 +144,14 @@ impl Emitter<'_> {
         let records = self.lowered.numbers.own_records.ids.iter().map(|&id| &self.names.records[id].name);
         self.names.enums.values().map(|names| &names.name).chain(records)
     }
-
-    fn values_for_natives(&self) -> Option<TokenStream> {
-        let (blank, values) = (blank_line(), self.value_types());
-        (!self.natives.is_empty()).then(|| {
-            quote! {
-                #blank
-                /// The types that native files can name.
-                pub mod values {
-                    pub use ::nsl_runtime::{Array, Client, Float, Map, Ref, Str, Vec2, Vec3};
-                    pub use super::{#(#values),*};
-                }
-            }
-        })
-    }
 }
 
-/// A runtime that is too old says so, among whatever else it fails to compile.
+/// A runtime that is too old says so, ahead of whatever else it fails to compile.
 fn version_check() -> TokenStream {
-    let (major, minor) = (env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"));
+    let version = env!("CARGO_PKG_VERSION");
     let message = format!(
-        "this world was compiled by nslc {major}.{minor} and needs nsl-runtime {major}.{minor} or later: \
+        "this world was compiled by nslc {version} and needs nsl-runtime {version} or later: \
          update nsl-runtime, or compile the world with the nslc of the runtime's version"
     );
-    let [major, minor] = [major, minor].map(|digits| digits.parse::<proc_macro2::Literal>().expect("this is a number"));
-    quote!(
-        const _: () = assert!(::nsl_runtime::abi::supports(#major, #minor), #message);
-    )
+    quote!(::nsl_runtime::abi::require!(#version, #message);)
 }

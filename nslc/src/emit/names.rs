@@ -12,13 +12,15 @@ use unicode_security::GeneralSecurityProfile;
 
 use crate::effects::{Effects, Precomputed};
 use crate::lower::ir::{Code, PointKind, VarId};
-use crate::program::{Class, ClassId, ClassKind, EnumId, FunctionId, InterfaceId, Name, Origin, Program, RecordId};
+use crate::program::{
+    Body, Class, ClassId, ClassKind, EnumId, FunctionId, InterfaceId, Name, Origin, Program, RecordId,
+};
 
 const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do dyn else enum extern \
     false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static \
     struct super trait true try type typeof unsafe unsized use virtual where while yield";
 /// What generated code and its macros call without a path, among types and modules.
-const TYPES: &str = "rt nsl api generated inner definition values Globals Into Array Client Cx Depth Float Map Ref Run \
+const TYPES: &str = "rt nsl api generated inner definition native Globals Into Array Client Cx Depth Float Map Ref Run \
     Str Vec2 Vec3 Clone Default Option Ord bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
     core std";
 /// Likewise among functions and variables.
@@ -153,7 +155,10 @@ pub(super) struct Names {
 impl Names {
     pub fn of(program: &Program, effects: &Effects, ascii: bool) -> Names {
         let scope = |reserved| Scope::new(reserved, ascii);
-        let (mut types, mut globals) = (scope(TYPES), scope("default"));
+        // A native file names enums and records, and has to compile however the world is built.
+        let has_natives = program.functions.values().any(|function| matches!(function.body, Body::Native(_)));
+        let value_scope = |reserved| Scope::new(reserved, ascii && !has_natives);
+        let (mut types, mut globals) = (value_scope(TYPES), scope("default"));
         // A game sees these names, so a standard type or a test gives way to the author's.
         let own = own_types(program);
         let wanted = |name: &Name| match name.origin {
@@ -165,13 +170,14 @@ impl Names {
             name: if name.origin == Origin::BuiltIn { scope("").claim(&name.text) } else { types.claim(&wanted(name)) },
             parts,
         };
-        let enums = program.enums.iter().map(|(id, it)| (id, parts(&it.name, scope("").claim_all(&it.members))));
+        let enums = program.enums.iter().map(|(id, it)| (id, parts(&it.name, value_scope("").claim_all(&it.members))));
         let enums = enums.collect();
         // A game builds and reads records too.
         let records = program.records.iter().map(|(id, it)| {
-            (id, parts(&it.name, scope("").claim_snake_case(it.fields.iter().map(|field| &*field.name.text))))
+            (id, parts(&it.name, value_scope("").claim_snake_case(it.fields.iter().map(|field| &*field.name.text))))
         });
         let records = records.collect();
+        types.ascii = ascii;
         let class_name = |id: ClassId| match &program.classes[id] {
             test if test.kind == ClassKind::Test => if own.contains("Test") { "TestBlock" } else { "Test" }.to_owned(),
             class => wanted(&class.name),

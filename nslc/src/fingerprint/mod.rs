@@ -17,7 +17,8 @@ pub fn fingerprint(program: &Loaded) -> u128 {
 }
 
 pub(crate) fn canonical_form(program: &Loaded) -> String {
-    let native_hashes: Vec<u128> = program.natives.iter().map(|native| xxh3_128(native.text.as_bytes())).collect();
+    let native_texts = program.natives.iter().map(|&id| program.sources.file(id).text());
+    let native_hashes: Vec<u128> = native_texts.map(|text| xxh3_128(text.as_bytes())).collect();
     let (mut declarations, mut roots) = (Vec::new(), Vec::new());
     for file in &program.files {
         for item in &file.tree.items {

@@ -4,19 +4,11 @@ use semver::Version;
 use toml_writer::ToTomlValue;
 
 use super::CrateName;
+use crate::emit::RustModule;
 
 /// The runtime crates are released together with the compiler.
 const RUNTIME_VERSION: &str = env!("CARGO_PKG_VERSION");
 const RUST_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
-
-/// A program as Rust.
-#[derive(Clone, Debug)]
-pub struct RustModule {
-    /// Items that depend on `nsl_runtime` alone, and define `PROGRAM`.
-    pub text: String,
-    /// Whether some of the text is the user's own Rust.
-    pub has_native_code: bool,
-}
 
 /// What a crate says about itself.
 #[derive(Clone, Debug)]
@@ -35,13 +27,15 @@ impl Package {
 
     /// The crate around `module`: each file's path, with forward slashes, and its text.
     /// The manifest comes last, so that files written in this order are whole once it is there.
-    pub fn files(&self, module: &RustModule) -> [(&'static str, String); 4] {
-        [
+    pub fn files(&self, module: &RustModule) -> Vec<(String, String)> {
+        let natives = module.native_files.iter().map(|file| (format!("src/{}", file.path), file.text.clone()));
+        let own = [
             ("src/lib.rs", self.library(module)),
             ("src/main.rs", self.executable()),
             ("README.md", self.readme()),
             ("Cargo.toml", self.manifest()),
-        ]
+        ];
+        natives.chain(own.map(|(path, text)| (path.to_owned(), text))).collect()
     }
 
     fn manifest(&self) -> String {
@@ -86,7 +80,7 @@ nsl-runtime = "{RUNTIME_VERSION}"
 
     fn library(&self, module: &RustModule) -> String {
         let name = &self.name;
-        let forbid_unsafe = if module.has_native_code { "" } else { "#![forbid(unsafe_code)]\n" };
+        let forbid_unsafe = if module.native_files.is_empty() { "#![forbid(unsafe_code)]\n" } else { "" };
         format!(
             r#"//! The world `{name}`, compiled from NSL by nslc. To change it, edit the NSL source and build again.
 
@@ -175,6 +169,7 @@ fn markdown(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::emit::{Author, RustFile};
 
     #[test]
     fn markdown_keeps_text_as_text() {
@@ -186,11 +181,13 @@ mod tests {
 
     #[test]
     fn only_native_code_may_be_unsafe() {
-        let forbids_unsafe = |has_native_code| {
-            let module = RustModule { text: String::new(), has_native_code };
+        let forbids_unsafe = |native_files| {
+            let module = RustModule { text: String::new(), native_files };
             Package::named(CrateName::nearest("arena")).library(&module).contains("#![forbid(unsafe_code)]")
         };
-        assert!(forbids_unsafe(false));
-        assert!(!forbids_unsafe(true));
+        let native =
+            RustFile { path: String::new(), text: String::new(), author: Author::User { name: String::new() } };
+        assert!(forbids_unsafe(Vec::new()));
+        assert!(!forbids_unsafe(vec![native]));
     }
 }

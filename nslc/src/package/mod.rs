@@ -2,10 +2,12 @@
 
 mod compile;
 mod disk;
+#[cfg(feature = "cli")]
 mod layout;
 mod name;
 
 pub use compile::{Compilation, compile};
 pub use disk::DiskLoader;
-pub use layout::{Package, RustModule};
+#[cfg(feature = "cli")]
+pub use layout::Package;
 pub use name::CrateName;

@@ -8,7 +8,7 @@ use super::ast::{File, ItemKind, Name, Text};
 use super::codes::{UNKNOWN_MODULE, UNREADABLE_FILE};
 use super::decode::{Undecodable, decode};
 use super::parse::{parse, too_large};
-use super::{Loaded, NativeFile, ParsedFile, emit_calls};
+use super::{Loaded, ParsedFile, emit_calls};
 use crate::limits::FILE_BYTES;
 use crate::program::Origin;
 use crate::source::{Loader, SourceFile, without_dots};
@@ -49,6 +49,7 @@ pub(super) fn load_with_modules(
         seen_files: BTreeSet::from([identity.clone()]),
         seen_modules: BTreeSet::new(),
         seen_natives: BTreeMap::new(),
+        natives: Vec::new(),
     };
     let portable = main.file_name().map(PathBuf::from).unwrap_or_default();
     reader.add(Place { identity, shown: main.to_owned(), portable }, Origin::Program, &bytes);
@@ -61,6 +62,7 @@ pub(super) fn load_with_modules(
         reader.loaded.files[next].tree = tree;
         next += 1;
     }
+    reader.loaded.natives = reader.natives.into_iter().map(|file| reader.loaded.sources.add(file)).collect();
     emit_calls::settle(&mut reader.loaded.files);
     crate::diagnostics::sort(&mut reader.loaded.diagnostics);
     Ok(reader.loaded)
@@ -83,6 +85,7 @@ struct Reader<'a> {
     seen_files: BTreeSet<PathBuf>,
     seen_modules: BTreeSet<String>,
     seen_natives: BTreeMap<PathBuf, usize>,
+    natives: Vec<SourceFile>,
 }
 
 impl Reader<'_> {
@@ -152,12 +155,8 @@ impl Reader<'_> {
             return Some(index);
         }
         let text = self.read_native(&place.identity).map_err(|cause| self.unreadable(path, &cause)).ok()?;
-        let index = self.loaded.natives.len();
-        self.loaded.natives.push(NativeFile {
-            path: path.value.clone(),
-            portable_name: with_slashes(&place.portable),
-            text,
-        });
+        let index = self.natives.len();
+        self.natives.push(SourceFile::new(place.shown.to_string_lossy(), with_slashes(&place.portable), &text));
         self.seen_natives.insert(place.identity, index);
         Some(index)
     }

@@ -30,8 +30,8 @@ pub struct Loaded {
     pub sources: Sources,
     /// In the order of their ids, so the main file is first.
     pub files: Vec<ParsedFile>,
-    /// The Rust files of `native` blocks, each once.
-    pub natives: Vec<NativeFile>,
+    /// The Rust files of `native` blocks, each once. Among the sources they follow the NSL files, with LF line ends.
+    pub natives: Vec<FileId>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -42,16 +42,6 @@ pub struct ParsedFile {
     pub origin: Origin,
     /// It is incomplete also if one of its imports could not be read.
     pub tree: ast::File,
-}
-
-#[derive(Debug)]
-pub struct NativeFile {
-    /// As written in the first block that names it.
-    pub path: String,
-    /// Relative to the main file's folder, with forward slashes.
-    pub portable_name: String,
-    /// With LF line ends and no byte order mark.
-    pub text: String,
 }
 
 #[cfg(test)]

@@ -67,6 +67,12 @@ fn verify_names_the_first_frame_object_and_place_that_differ() {
 }
 
 #[test]
+fn verify_catches_a_function_that_differs_only_between_threads() {
+    let failed = Bench::new().run(&IMPURE, "verify --set PLACE=thread").exits_with(1);
+    failed.stderr_has("frame 4 differs when it is run from a snapshot").stderr_has("`items[0].count`: 1 against 2");
+}
+
+#[test]
 fn replay_names_the_first_frame_that_differs() {
     let bench = Bench::new();
     bench.run(&IMPURE, "run --set PLACE=process --record a.nslr").success();

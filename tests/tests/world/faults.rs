@@ -41,10 +41,10 @@ fn a_fault_in_frame_zero_or_a_constant_stops_the_start() {
 }
 
 #[test]
-fn a_native_panic_is_a_fault_that_rust_reports_once() {
+fn a_native_panic_is_reported_as_a_fault_alone() {
     let finished = Bench::new().run(&IMPURE, "run --set PLACE=panic").exits_with(3).stdout_has("honest so far");
-    assert_eq!(finished.stderr.matches("a native function panicked: not today").count(), 3);
-    assert_eq!(finished.stderr.matches("panicked at").count(), 1);
+    assert_eq!(finished.stderr.matches("a native function panicked: not today (impure.rs:13)").count(), 3);
+    assert!(!finished.stderr.contains("panicked at") && !finished.stderr.contains("BACKTRACE"), "{finished}");
 }
 
 #[track_caller]

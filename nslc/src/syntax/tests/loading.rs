@@ -58,7 +58,7 @@ fn native_blocks_index_their_files() {
         _ => None,
     });
     assert_eq!(indices.collect::<Vec<_>>(), [Some(0), Some(1), Some(0)]);
-    assert_eq!(loaded.natives.iter().map(|native| native.text.as_str()).collect::<Vec<_>>(), ["a\n", "b\n"]);
+    assert_eq!(loaded.natives.iter().map(|&id| loaded.sources.file(id).text()).collect::<Vec<_>>(), ["a\n", "b\n"]);
 }
 
 #[test]

@@ -12,3 +12,8 @@ pub fn process() -> i64 {
 pub fn refuse() -> i64 {
     panic!("not today")
 }
+
+pub fn thread() -> i64 {
+    thread_local!(static NUMBER: i64 = calls());
+    NUMBER.with(|number| *number)
+}
