@@ -2,9 +2,9 @@
 
 use nsl_std::Stream;
 
-use super::{Cx, Run, SavedRows, Trap};
+use super::{Cx, Lane, Run, SavedRows, Trap};
 use crate::id::Ref;
-use crate::object::{Header, Heed, Mailbox, NEVER};
+use crate::object::{Header, Heed, NEVER};
 use crate::output::OutputKind;
 
 /// The due objects within consecutive positions of a class.
@@ -27,8 +27,7 @@ impl Batch<'_> {
             let header = &mut self.headers[place];
             if header.mailbox.overflowed() {
                 let slot = self.ids[place].handle().slot;
-                end(header);
-                cx.lane.ended.push(slot);
+                end(header, slot, cx.lane);
                 cx.lane.overflowed.push(slot);
                 continue;
             }
@@ -60,8 +59,7 @@ impl Batch<'_> {
             Ok(Run::Paused(())) if header.wake == NEVER => {}
             Ok(Run::Paused(())) => cx.lane.sleeping.push(slot),
             Ok(Run::Done(())) | Err(_) => {
-                end(header);
-                cx.lane.ended.push(slot);
+                end(header, slot, cx.lane);
                 if let Some(fault) = outcome.err().and_then(|trap| cx.fault(trap)) {
                     cx.output(OutputKind::Fault(Box::new(fault)));
                 }
@@ -70,10 +68,14 @@ impl Batch<'_> {
     }
 }
 
-fn end(header: &mut Header) {
+fn end(header: &mut Header, slot: u32, lane: &mut Lane) {
     header.wake = NEVER;
     header.heed = Heed::NOTHING;
-    header.mailbox = Mailbox::default();
+    let mailbox = std::mem::take(&mut header.mailbox);
+    if let Some(taken) = &mut lane.taken {
+        taken.extend(mailbox.into_letters().map(|letter| (slot, letter)));
+    }
+    lane.ended.push(slot);
 }
 
 impl Cx<'_> {

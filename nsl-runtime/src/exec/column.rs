@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut};
 use super::{Batch, Class, Cx, Globals};
 use crate::codec::{Malformed, Reader, Writer};
 use crate::id::Ref;
-use crate::object::Header;
+use crate::object::{Letter, SavedHeader};
 
 /// Objects of one class, by position.
 pub struct Column(Box<dyn Objects>);
@@ -75,7 +75,9 @@ pub(crate) trait Part: Send {
 pub(crate) struct SavedRows {
     pub class: u16,
     pub slots: Vec<u32>,
-    pub headers: Vec<Header>,
+    pub headers: Vec<SavedHeader>,
+    /// The messages that left their mailboxes, in order, each with its owner's slot.
+    pub taken: Vec<(u32, Letter)>,
     pub objects: Column,
 }
 

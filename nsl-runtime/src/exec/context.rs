@@ -170,7 +170,15 @@ impl Cx<'_> {
     /// Takes the first message that has one of these types.
     #[inline]
     pub fn receive(&mut self, numbers: &[u16]) -> Mail {
-        Mail(if self.header.mailbox.len() == 0 { None } else { self.header.mailbox.take(numbers) })
+        Mail(if self.header.mailbox.len() == 0 { None } else { self.take_message(numbers) })
+    }
+
+    fn take_message(&mut self, numbers: &[u16]) -> Option<Parcel> {
+        let letter = self.header.mailbox.take(numbers)?;
+        if let Some(taken) = &mut self.lane.taken {
+            taken.push((self.running.handle().slot, letter.clone()));
+        }
+        Some(letter.1)
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Column;
 use super::births::Birth;
 use crate::id::Ref;
+use crate::object::Letter;
 use crate::output::Output;
 use crate::record::Parcel;
 
@@ -27,6 +28,8 @@ pub(crate) struct Lane {
     pub letters: Vec<(Ref, Option<Parcel>)>,
     /// Who sent which of the letters.
     pub senders: Vec<(Ref, Range<usize>)>,
+    /// If there is a history, the messages that left their mailboxes, each with its owner's slot.
+    pub taken: Option<Vec<(u32, Letter)>>,
     pub births: Vec<Birth>,
     /// The newborn objects, by class.
     pub nursery: Vec<Option<Column>>,

@@ -7,13 +7,36 @@ use super::Mailbox;
 /// The wake frame of an object that no timer will wake.
 pub(crate) const NEVER: u64 = u64::MAX;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Header {
     pub stream: Stream,
     /// The frame in which it runs next, unless mail wakes it sooner.
     pub wake: u64,
     pub heed: Heed,
     pub mailbox: Mailbox,
+}
+
+/// A header without its messages. The history notes those that are taken, since a mailbox can be long.
+#[derive(Clone, Copy)]
+pub(crate) struct SavedHeader {
+    stream: Stream,
+    wake: u64,
+    heed: Heed,
+    overflowed: bool,
+}
+
+impl Header {
+    #[inline]
+    pub fn save(&self) -> SavedHeader {
+        SavedHeader { stream: self.stream, wake: self.wake, heed: self.heed, overflowed: self.mailbox.overflowed() }
+    }
+
+    pub fn restore(&mut self, SavedHeader { stream, wake, heed, overflowed }: SavedHeader) {
+        (self.stream, self.wake, self.heed) = (stream, wake, heed);
+        if overflowed {
+            self.mailbox.set_overflowed(true);
+        }
+    }
 }
 
 impl Default for Header {

@@ -4,11 +4,14 @@ use std::collections::VecDeque;
 
 use crate::record::Parcel;
 
+/// A message, after the number of its arrival.
+pub(crate) type Letter = (u64, Parcel);
+
 /// One queue for each type, so that taking a message never searches past those of other types.
 #[derive(Debug, Default)]
 pub(crate) struct Mailbox(Option<Box<Queues>>);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 struct Queues {
     by_type: Vec<Queue>,
     waiting: u32,
@@ -18,10 +21,10 @@ struct Queues {
     arrivals: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Queue {
     number: u16,
-    messages: VecDeque<(u64, Parcel)>,
+    messages: VecDeque<Letter>,
 }
 
 /// A drained queue that is larger than this gives its memory back.
@@ -48,15 +51,18 @@ impl Mailbox {
 
     pub fn push(&mut self, message: Parcel) {
         let queues = self.0.get_or_insert_default();
-        let number = message.number();
-        let place = queues.by_type.iter().position(|queue| queue.number == number).unwrap_or_else(|| {
-            queues.by_type.reserve_exact(1);
-            queues.by_type.push(Queue { number, messages: VecDeque::with_capacity(1) });
-            queues.by_type.len() - 1
-        });
-        queues.by_type[place].messages.push_back((queues.arrivals, message));
-        queues.arrivals += 1;
-        queues.waiting += 1;
+        let arrival = queues.arrivals;
+        queues.make_room(arrival, message.number()).push_back((arrival, message));
+    }
+
+    /// Undoes the last [`Mailbox::take`].
+    pub fn put_back(&mut self, (arrival, message): Letter) {
+        self.0.get_or_insert_default().make_room(arrival, message.number()).push_front((arrival, message));
+    }
+
+    /// Takes every message, in an order in which they can be put back last to first.
+    pub fn into_letters(self) -> impl Iterator<Item = Letter> {
+        self.0.into_iter().flat_map(|queues| queues.by_type).flat_map(|queue| queue.messages)
     }
 
     /// Undoes the last [`Mailbox::push`], which was of this type.
@@ -68,17 +74,17 @@ impl Mailbox {
     }
 
     /// Takes the first message that has one of these types.
-    pub fn take(&mut self, numbers: &[u16]) -> Option<Parcel> {
+    pub fn take(&mut self, numbers: &[u16]) -> Option<Letter> {
         let queues = self.0.as_mut().filter(|queues| queues.waiting > 0)?;
         let wanted = queues.by_type.iter_mut().filter(|queue| numbers.contains(&queue.number));
         let heads = wanted.filter_map(|queue| Some((queue.messages.front()?.0, &mut queue.messages)));
         let (_, messages) = heads.min_by_key(|&(arrival, _)| arrival)?;
-        let (_, message) = messages.pop_front()?;
+        let letter = messages.pop_front()?;
         if messages.is_empty() && messages.capacity() > KEPT_CAPACITY {
             messages.shrink_to(KEPT_CAPACITY);
         }
         queues.waiting -= 1;
-        Some(message)
+        Some(letter)
     }
 
     /// The messages in order of arrival.
@@ -93,11 +99,17 @@ impl Mailbox {
     }
 }
 
-/// The copy of an empty mailbox allocates nothing.
-impl Clone for Mailbox {
-    #[inline]
-    fn clone(&self) -> Mailbox {
-        Mailbox(self.0.as_ref().filter(|queues| queues.waiting > 0 || queues.overflowed).cloned())
+impl Queues {
+    /// Counts a message that is about to be added, and gives its queue.
+    fn make_room(&mut self, arrival: u64, number: u16) -> &mut VecDeque<Letter> {
+        self.arrivals = self.arrivals.max(arrival + 1);
+        self.waiting += 1;
+        let place = self.by_type.iter().position(|queue| queue.number == number).unwrap_or_else(|| {
+            self.by_type.reserve_exact(1);
+            self.by_type.push(Queue { number, messages: VecDeque::with_capacity(1) });
+            self.by_type.len() - 1
+        });
+        &mut self.by_type[place].messages
     }
 }
 
@@ -119,11 +131,16 @@ mod tests {
             mailbox.push(Parcel::new(MissingKey {}));
             mailbox.push(Parcel::new(NotReady {}));
         }
-        assert_eq!(mailbox.take(&[c, b]).map(|message| message.number()), Some(b));
-        assert_eq!(mailbox.take(&[b, c]).map(|message| message.number()), Some(c));
+        assert_eq!(mailbox.take(&[c, b]).map(|(_, message)| message.number()), Some(b));
+        assert_eq!(mailbox.take(&[b, c]).map(|(_, message)| message.number()), Some(c));
         mailbox.unpush(c);
-        assert_eq!(numbers(&mailbox.clone()), [a, a, b]);
+        assert_eq!(numbers(&mailbox), [a, a, b]);
         assert!(mailbox.holds_any(&[b]) && !mailbox.holds_any(&[c]) && mailbox.take(&[c]).is_none());
         assert_eq!(mailbox.len(), 3);
+
+        let mut restored = Mailbox::default();
+        Vec::from_iter(mailbox.into_letters()).into_iter().rev().for_each(|letter| restored.put_back(letter));
+        restored.push(Parcel::new(NotReady {}));
+        assert_eq!(numbers(&restored), [a, a, b, c]);
     }
 }

@@ -6,5 +6,5 @@ mod mailbox;
 
 pub(crate) use directory::{Directory, Status};
 pub use header::Heed;
-pub(crate) use header::{Header, NEVER};
-pub(crate) use mailbox::Mailbox;
+pub(crate) use header::{Header, NEVER, SavedHeader};
+pub(crate) use mailbox::{Letter, Mailbox};

@@ -35,9 +35,14 @@ impl Job<'_> {
         if let Some(saved) = &mut saved {
             let places = due.iter().map(|&position| position as usize - first_position);
             saved.slots.extend(places.clone().map(|place| ids[place].handle().slot));
-            saved.headers.extend(places.map(|place| headers[place].clone()));
+            saved.headers.extend(places.map(|place| headers[place].save()));
+            lane.taken = Some(std::mem::take(&mut saved.taken));
         }
-        environment.with_context(lane, |cx| objects(Batch { due, first_position, ids, headers, saved }, cx));
+        let batch = Batch { due, first_position, ids, headers, saved: saved.as_deref_mut() };
+        environment.with_context(lane, |cx| objects(batch, cx));
+        if let Some((saved, taken)) = saved.zip(lane.taken.take()) {
+            saved.taken = taken;
+        }
     }
 }
 

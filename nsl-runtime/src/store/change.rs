@@ -46,7 +46,7 @@ impl Store {
                 match &mut saved {
                     Some(saved) => {
                         saved.slots.push(handle.slot);
-                        saved.headers.push(header);
+                        saved.headers.push(header.save());
                     }
                     // With a history, the slot is kept for as long as the object could come back.
                     None => self.directory.release(handle),

@@ -103,6 +103,7 @@ impl History {
     fn recycle(&mut self, mut rows: Box<SavedRows>) {
         rows.slots.clear();
         rows.headers.clear();
+        rows.taken.clear();
         rows.objects.get_mut().resize(0);
         self.spare_rows[usize::from(rows.class)].push(rows);
     }
@@ -112,7 +113,7 @@ impl History {
         self.frames.back()?;
         Some(self.spare_rows[usize::from(class)].pop().unwrap_or_else(|| {
             let objects = self.columns[usize::from(class)]();
-            Box::new(SavedRows { class, slots: Vec::new(), headers: Vec::new(), objects })
+            Box::new(SavedRows { class, slots: Vec::new(), headers: Vec::new(), taken: Vec::new(), objects })
         }))
     }
 
@@ -166,12 +167,15 @@ impl Store {
             Undo::Rows(mut rows) => {
                 for (place, (&slot, header)) in rows.slots.iter().zip(rows.headers.drain(..)).enumerate() {
                     let handle = Handle { class: rows.class, slot };
-                    *self.unschedule(handle, changed) = header;
+                    self.unschedule(handle, changed).restore(header);
                     self.classes[handle.class()].objects.get_mut().place(
                         self.directory.position(handle),
                         &mut rows.objects,
                         place,
                     );
+                }
+                for (slot, letter) in rows.taken.drain(..).rev() {
+                    self.header_mut(Handle { class: rows.class, slot }).mailbox.put_back(letter);
                 }
                 self.history.recycle(rows);
             }

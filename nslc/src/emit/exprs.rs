@@ -198,7 +198,7 @@ impl FunctionEmitter<'_> {
                 Some(classes) => method(value(0), "is", &[classes]),
                 None => infix(value(0), quote!(!=), quote!(Ref::NULL)),
             },
-            Op::As => self.classes_of(&whole.ty).map_or_else(|| value(0), |to| method(value(0), "cast", &[to])),
+            Op::As(ty) => self.classes_of(ty).map_or_else(|| value(0), |to| method(value(0), "cast", &[to])),
             Op::Copy => value(0),
             Op::Lend => self.lent(&operands[0]),
             Op::Resuming(first, last) => resuming(*first, *last),

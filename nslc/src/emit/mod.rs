@@ -97,7 +97,7 @@ impl Emitter<'_> {
             #blank
             #[comment = " Names and unused code are the NSL author's, and nslc has warned of them where they stand."]
             #[allow(nonstandard_style, unused, missing_docs, missing_debug_implementations, unreachable_pub)]
-            #[allow(bindings_with_variant_name, double_negations)]
+            #[allow(bindings_with_variant_name, double_negations, unused_comparisons)]
             #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction, rustdoc::all)]
             mod generated {
                 use ::nsl_runtime::abi::v1::{

@@ -25,8 +25,8 @@ const TYPES: &str = "rt nsl api generated inner definition native Globals Into A
     core std";
 /// Likewise among functions and variables.
 const VALUES: &str = "PROGRAM HERE Some None Ok Err call cx depth globals previous resume newborn";
-/// What a class has besides the author's methods. The last two are methods of every Rust type.
-const METHODS: &str = "CLASS CLASSES new constructor default into try_into";
+/// What a class has besides the author's methods. The last three are methods of every Rust type.
+const METHODS: &str = "CLASS CLASSES new constructor default clone_from into try_into";
 
 /// One of Rust's namespaces.
 #[derive(Clone)]

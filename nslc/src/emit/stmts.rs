@@ -1,6 +1,6 @@
 //! Statements, and the way that a failure takes out of them.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::Lifetime;
 
@@ -16,6 +16,11 @@ fn lifetime(label: Label) -> Lifetime {
 
 fn heading(label: Option<Label>) -> Option<TokenStream> {
     label.map(lifetime).map(|label| quote!(#label:))
+}
+
+fn starts_with_block(tokens: TokenStream) -> bool {
+    let Some(TokenTree::Group(group)) = tokens.into_iter().next() else { return false };
+    group.delimiter() == Delimiter::Brace || group.delimiter() == Delimiter::None && starts_with_block(group.stream())
 }
 
 impl FunctionEmitter<'_> {
@@ -147,6 +152,8 @@ impl FunctionEmitter<'_> {
             }
             LoopHead::Range(var, from, to) => {
                 let (name, from, to) = (&self.locals.vars[*var], self.value(from), self.typed(to));
+                // A block there would be taken for the body of the loop.
+                let to = if starts_with_block(to.clone()) { quote!((#to)) } else { to };
                 quote!(for #name in #from..#to)
             }
             LoopHead::Each { key, value, collection } => {

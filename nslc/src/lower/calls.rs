@@ -9,7 +9,7 @@
 //!                            caught.pass_on();
 //! ```
 
-use super::builder::{Builder, Context};
+use super::builder::Builder;
 use super::ir::{Expr, ExprKind, Holds, Op, PointKind, Stmt, VarId, is_plain};
 use super::survey::{Disturbance, is_inert};
 use crate::program::{self as source, ExprKind as Source, Method, Node, Root, Type};
@@ -75,7 +75,7 @@ impl Builder<'_> {
             let pending = self.pending.len();
             let place = self.place(source, if suspends { Disturbance::Suspends } else { after });
             indices.extend_from_slice(&self.pending[pending..]);
-            let lent = if !suspends && can_lend(self.context, op, source, &place, &all[position + 1..]) {
+            let lent = if !suspends && can_lend(self, op, source, &place, &all[position + 1..]) {
                 place
             } else {
                 let copy = self.mutable_temporary("copy", place.clone());
@@ -127,9 +127,10 @@ fn copy_if_own_field(argument: &mut Expr) {
     }
 }
 
-/// A callee cannot see its caller's locals, and nobody sees them after a fault. But a lent place is looked up
-/// after the later arguments and the target, so they must not be able to tell.
-fn can_lend(context: &Context<'_>, op: &Op, source: &source::Expr, place: &Expr, later: &[&source::Expr]) -> bool {
+/// A variable can be lent if the callee cannot see it and no object can after a fault. But a lent place is looked
+/// up after the later arguments and the target, so they must not be able to tell.
+fn can_lend(builder: &Builder<'_>, op: &Op, source: &source::Expr, place: &Expr, later: &[&source::Expr]) -> bool {
+    let context = builder.context;
     let mut later = later.iter().map(|&argument| match &argument.kind {
         Source::Inout(place) => place,
         _ => argument,
@@ -141,5 +142,12 @@ fn can_lend(context: &Context<'_>, op: &Op, source: &source::Expr, place: &Expr,
     } else {
         later.all(|argument| context.disturbance(Node::Expr(argument)) == Disturbance::None)
     };
-    unnoticed && matches!(source.place_root(), Some(Root::Local(_)))
+    let unseen = match (source.place_root(), builder.code.class) {
+        (Some(Root::OwnField(field)), Some(class)) => {
+            let own_method = matches!(*op, Op::Call(callee) if context.program.functions[callee].class.is_some());
+            !own_method && context.is_hidden(class, field)
+        }
+        _ => true,
+    };
+    unnoticed && unseen
 }

@@ -99,7 +99,7 @@ impl Builder<'_> {
                 _ => self.apply(Op::Convert(*conversion), [&**value]),
             },
             Source::Is(value, ty) => self.apply(Op::Is(ty.clone()), [&**value]),
-            Source::As(value) => self.apply(Op::As, [&**value]),
+            Source::As(value) => self.apply(Op::As(expr.ty.clone()), [&**value]),
             Source::Builtin(Builtin::Dot, operands) if same_variable(&operands[0], &operands[1]) => {
                 self.apply(Op::Builtin(Builtin::LenSq), &operands[..1])
             }

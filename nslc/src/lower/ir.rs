@@ -177,7 +177,7 @@ pub enum Op {
     Conditional,
     Convert(Conversion),
     Is(Type),
-    As,
+    As(Type),
     Builtin(Builtin),
     /// A copy, where the operand could have been borrowed but is about to change.
     Copy,

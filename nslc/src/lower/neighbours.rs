@@ -20,17 +20,20 @@ pub(super) fn neighbour_fields(program: &Program, class: &Class) -> Vec<usize> {
 }
 
 fn score(node: Node<'_>, times: u64, scores: &mut [u64]) {
-    let mut credit = |target: &Expr| {
-        if let (ExprKind::OwnField(field), true) = (&target.kind, target.ty.is_reference()) {
+    let mut credit = |used: &Expr| {
+        let used = if let ExprKind::Inout(place) = &used.kind { place } else { used };
+        if let (ExprKind::OwnField(field), true) = (&used.kind, used.ty.is_reference()) {
             scores[*field] = scores[*field].saturating_add(times);
         }
     };
     let mut inside = times;
     match node {
-        Node::Expr(Expr { kind: ExprKind::ReadField(target, _) | ExprKind::CallThrough { target, .. }, .. }) => {
-            credit(target)
-        }
-        Node::Expr(Expr { kind: ExprKind::Call(_, arguments), .. }) => arguments.iter().for_each(credit),
+        Node::Expr(expr) => match &expr.kind {
+            ExprKind::ReadField(target, _) => credit(target),
+            ExprKind::Call(_, arguments) => arguments.iter().for_each(credit),
+            ExprKind::CallThrough { target, arguments, .. } => arguments.iter().chain([&**target]).for_each(credit),
+            _ => {}
+        },
         // What a loop goes over counts as often as its body.
         Node::Stmt(Stmt { kind: StmtKind::ForEach { .. } | StmtKind::ForRange { .. }, .. }) => {
             inside = times.saturating_mul(ITERATIONS);

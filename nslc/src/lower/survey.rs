@@ -2,7 +2,9 @@
 
 use super::builder::Context;
 use super::ir::is_plain;
-use crate::program::{BinaryOp, Block, Builtin, Conversion, Expr, ExprKind, Node, Root, Stmt, StmtKind, Type};
+use crate::program::{
+    BinaryOp, Block, Body, Builtin, ClassId, Conversion, Expr, ExprKind, Node, Root, Stmt, StmtKind, Type,
+};
 
 /// rustc's time grows with the square of an expression's depth, and so does the indentation of its text.
 const DEEPEST_EXPRESSION: usize = 24;
@@ -55,6 +57,21 @@ impl Context<'_> {
 
     pub fn suspends<'a>(&self, stmts: impl IntoIterator<Item = &'a Stmt>) -> bool {
         stmts.into_iter().any(|stmt| self.disturbance(Node::Stmt(stmt)) == Disturbance::Suspends)
+    }
+
+    /// Whether no other object could ever read a field. It goes by the class alone, whatever other code there is.
+    pub fn is_hidden(&self, class: ClassId, field: usize) -> bool {
+        let class = &self.program.classes[class];
+        let mut hidden = !class.fields[field].public;
+        for &method in class.methods.iter().filter(|&&method| self.effects.is_read_only(method)) {
+            if let Body::Block(body) = &self.program.functions[method].body {
+                body.walk(&mut |node| {
+                    hidden &=
+                        !matches!(node, Node::Expr(Expr { kind: ExprKind::OwnField(used), .. }) if *used == field);
+                });
+            }
+        }
+        hidden
     }
 
     pub fn may_change(&self, block: &Block, root: Root) -> bool {
