@@ -1,0 +1,3 @@
+fn main() {
+    nsl_build::compile("world/pasture.nsl");
+}
