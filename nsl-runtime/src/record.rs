@@ -26,6 +26,7 @@ macro_rules! nsl_record_v1 {
             const NUMBER: ::core::primitive::u16 = $number;
         }
 
+        #[doc(hidden)]
         impl $crate::abi::v1::Value for $name {
             const FLAT: bool = $crate::abi::v1::all(&[$(<$ty as $crate::abi::v1::Value>::FLAT),*]);
 
@@ -49,6 +50,7 @@ macro_rules! nsl_record_v1 {
 #[macro_export]
 macro_rules! nsl_data_v1 {
     ($name:ident) => {
+        #[doc(hidden)]
         impl $crate::abi::v1::Data for $name {
             fn write(&self, out: &mut $crate::abi::v1::Writer) {
                 out.count(0);
@@ -60,6 +62,7 @@ macro_rules! nsl_data_v1 {
         }
     };
     ($name:ident $(, $field:ident)+) => {
+        #[doc(hidden)]
         impl $crate::abi::v1::Data for $name {
             fn write(&self, out: &mut $crate::abi::v1::Writer) {
                 $($crate::abi::v1::Data::write(&self.$field, out);)+
@@ -77,6 +80,7 @@ macro_rules! nsl_data_v1 {
 #[macro_export]
 macro_rules! nsl_enum_v1 {
     ($name:ident $(, $member:ident = $text:literal)+) => {
+        #[doc(hidden)]
         impl $crate::abi::v1::Value for $name {
             const FLAT: bool = true;
 
@@ -85,6 +89,7 @@ macro_rules! nsl_enum_v1 {
             }
         }
 
+        #[doc(hidden)]
         impl $crate::abi::v1::Data for $name {
             fn write(&self, out: &mut $crate::abi::v1::Writer) {
                 out.count(*self as ::core::primitive::u64);

@@ -27,7 +27,7 @@ macro_rules! nsl_builder_v1 {
                 self
             }
 
-            /// Sets how many frames can be rewound. The default is 1, which `lerp` needs.
+            /// Sets how many frames can be rewound. The default is 1, which `lerp` needs; with 0 no object is copied.
             #[inline]
             pub fn history(mut self, frames: usize) -> Self {
                 self.0.options.history = frames;

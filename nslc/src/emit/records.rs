@@ -4,9 +4,13 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
-use super::comments::{blank_line, docs};
+use super::comments::{blank_line, doc, docs};
 use super::types::number;
-use crate::program::{EnumId, Expr, ExprKind, RecordId, RecordKind};
+use crate::program::{EnumId, Expr, ExprKind, Name, RecordId, RecordKind};
+
+fn unless_documented(name: &Name, keyword: &str) -> Option<TokenStream> {
+    name.docs.is_empty().then(|| doc(&format!("The {keyword} `{}`.", name.text)))
+}
 
 impl Emitter<'_> {
     pub fn enumeration(&self, id: EnumId) -> TokenStream {
@@ -14,8 +18,9 @@ impl Emitter<'_> {
         let (heading, name, members) = (self.heading(&declared.name), &names.name, &names.parts);
         let (docs, texts) = (declared.members.iter().map(docs), declared.members.iter().map(|member| &member.text));
         let defaults = (0..members.len()).map(|place| (place == 0).then(|| quote!(#[default])));
+        let about = unless_documented(&declared.name, "enum");
         quote! {
-            #heading
+            #heading #about
             #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
             pub enum #name { #(#docs #defaults #members),* }
             rt::enumeration!(#name #(, #members = #texts)*);
@@ -31,8 +36,9 @@ impl Emitter<'_> {
         let (printed, hidden) = fields.split_at(fields.len() - usize::from(record.kind == RecordKind::Input));
         let (number, initial) = (number(self.lowered.numbers.record(id)), self.initial(id));
         let default = initial.is_none().then(|| quote!(Default,));
+        let about = unless_documented(&record.name, record.kind.keyword());
         quote! {
-            #heading
+            #heading #about
             #[derive(Clone, Debug, #default PartialEq, Eq, PartialOrd, Ord)]
             pub struct #name { #(#docs pub #fields: #types),* }
             rt::record!(#name, #number, #text #(, #printed: #types)* #(; #hidden)*);

@@ -102,6 +102,18 @@ pub enum RecordKind {
     Exception,
 }
 
+impl RecordKind {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            RecordKind::Struct => "struct",
+            RecordKind::Message => "message",
+            RecordKind::Input => "input",
+            RecordKind::Event => "event",
+            RecordKind::Exception => "exception",
+        }
+    }
+}
+
 /// A field of a record, a class or an interface.
 #[derive(Debug)]
 pub struct Field {

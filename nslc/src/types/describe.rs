@@ -1,7 +1,7 @@
 //! Words for messages.
 
 use super::Checker;
-use crate::program::{RecordKind, Type};
+use crate::program::Type;
 
 /// How many names a message lists at most.
 pub(super) const LISTED_NAMES: usize = 5;
@@ -28,16 +28,6 @@ impl Checker<'_> {
             Type::Error => "?",
         };
         name.to_owned()
-    }
-}
-
-pub(super) fn keyword(kind: RecordKind) -> &'static str {
-    match kind {
-        RecordKind::Struct => "struct",
-        RecordKind::Message => "message",
-        RecordKind::Input => "input",
-        RecordKind::Event => "event",
-        RecordKind::Exception => "exception",
     }
 }
 

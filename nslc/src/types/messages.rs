@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use super::calls::SERVER_ONLY;
-use super::describe::keyword;
 use super::{Checker, array_of, error};
 use crate::diagnostics::Code;
 use crate::program::{Expr, Handler, LocalKind, RecordId, RecordKind, StmtKind, Type};
@@ -26,7 +25,7 @@ pub(super) struct Mail {
 impl Checker<'_> {
     /// The record that `ty` is, if it is of the `wanted` kind. An input counts as a message.
     fn record_of_kind(&mut self, ty: &Type, wanted: RecordKind, span: Span) -> Option<RecordId> {
-        let (article, word) = (if wanted == RecordKind::Message { "a" } else { "an" }, keyword(wanted));
+        let (article, word) = (if wanted == RecordKind::Message { "a" } else { "an" }, wanted.keyword());
         let mistake = WRONG_RECORD.at(span, format!("`{}` is not {article} {word}", self.describe(ty)));
         let mistake = match ty {
             Type::Error => return None,
@@ -35,7 +34,7 @@ impl Checker<'_> {
                 if record.kind == wanted || (record.kind, wanted) == (RecordKind::Input, RecordKind::Message) {
                     return Some(*id);
                 }
-                mistake.secondary(record.name.span, format!("declared with `{}`, not `{word}`", keyword(record.kind)))
+                mistake.secondary(record.name.span, format!("declared with `{}`, not `{word}`", record.kind.keyword()))
             }
             _ => mistake.hint(format!("declare one, as in `{word} Name {{ … }}`, with this as a field")),
         };

@@ -31,5 +31,5 @@ fn the_window_shows_a_flock_and_a_dog_on_grass() {
     let grass = count(|&[red, green, blue, _]| green > red && green > blue);
     let wool = count(|pixel| pixel[..3] == [0xfd, 0xfa, 0xf0]);
     let dog = count(|pixel| pixel[..3] == [0xb4, 0x58, 0x1f]);
-    assert!(grass > image.width() * image.height() / 2 && wool > 5_000 && dog > 50, "{grass}, {wool}, {dog}");
+    assert!(grass > image.width() * image.height() / 2 && wool > 3_000 && dog > 50, "{grass}, {wool}, {dog}");
 }

@@ -53,3 +53,10 @@ fn letters_outside_ascii_are_spelled_by_number() {
     assert_eq!(first::<names::u8272>(&world).u8d64(), 9);
     assert_eq!(first::<World>(&world).gruf6udfe(), &names::Gruf6udfe { maudf: 0 });
 }
+
+#[test]
+fn a_standard_type_gives_way_to_the_programs() {
+    let world = WorldScript::builder().start().unwrap();
+    let bounds: &names::Box = first::<names::Circle>(&world).bounds();
+    assert_eq!(names::StdCircle::default().center, bounds.low);
+}
