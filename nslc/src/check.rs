@@ -40,7 +40,7 @@ pub fn check(main: &Path, loader: &dyn Loader) -> Result<Checked, UnreadableMain
     let Loaded { sources, files, natives, mut diagnostics } = loaded;
 
     // Every name has a meaning, every expression a type, and every conversion is explicit.
-    let program = types::check(&files, &mut diagnostics);
+    let program = types::check(&sources, &files, &mut diagnostics);
     let is_whole = !has_errors(&diagnostics);
 
     // Nothing is changed, suspended or revealed where that is forbidden, and constants have an order.

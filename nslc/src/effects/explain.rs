@@ -74,7 +74,6 @@ impl Explainer<'_> {
             Effect::Random => "draws a random number",
             Effect::Frame => "reads the frame number",
             Effect::Region => "reads the region's name",
-            Effect::Alive => "asks whether an object is alive",
         };
         words.to_owned()
     }

@@ -87,7 +87,6 @@ pub(super) enum Effect {
     Random,
     Frame,
     Region,
-    Alive,
 }
 
 impl Unit {

@@ -185,7 +185,6 @@ impl<'a> Scanner<'a> {
         match builtin {
             Builtin::Frame => Some(Effect::Frame),
             Builtin::Region => Some(Effect::Region),
-            Builtin::Alive | Builtin::Here => Some(Effect::Alive),
             Builtin::Rand => Some(Effect::Random),
             Builtin::Send => Some(Effect::Send),
             Builtin::Print => Some(Effect::Print),

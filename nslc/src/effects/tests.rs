@@ -183,7 +183,7 @@ fn constants_have_no_effects() {
         const int ASKS = asks(null); // E0405
         const int TWICE = rand(6) + rand(6); // E0405
         const A BORN = new A(); // E0405
-        const bool ALIVE = alive(BORN); // E0405
+        const bool ALIVE = alive(BORN);
         const string WHERE = region(); // E0405
         param int WHEN = frame(); // E0405
         const int BLAMELESS = TWICE + sorts();
@@ -244,7 +244,7 @@ fn an_awaited_method_only_computes() {
         class Noisy implements Bank {
             var int n;
             int balance() { print(1); return n; }
-            int quiet() { return n; }
+            int quiet() { return alive(previous) and here(previous) ? n : 0; }
             int bump() { n++; print(n); return n; }
         }
         class Customer {

@@ -15,10 +15,11 @@ const SENDER_DECLARED: Code = Code::new("E0207", "input declares `sender`");
 
 impl<'a> Members<'a> {
     fn new(complete: bool) -> Members<'a> {
-        Members { incomplete: !complete, ..Members::default() }
+        Members { incomplete: !complete, lacks_names: !complete, ..Members::default() }
     }
 
     fn add_broken(&mut self, names: &'a [ast::Name]) {
+        self.incomplete = true;
         for name in names {
             self.values.provide(&name.text, Symbol::Broken);
             self.methods.provide(&name.text, Symbol::Broken);

@@ -53,6 +53,8 @@ struct Members<'a> {
     constructor: Option<Symbol>,
     /// A syntax error may have swallowed some.
     incomplete: bool,
+    /// Of some that it swallowed, not even the name is known.
+    lacks_names: bool,
 }
 
 #[derive(Default)]
@@ -167,7 +169,7 @@ mod tests {
     #[test]
     fn a_standard_module_does_not_see_the_program() {
         use crate::program::Origin;
-        use crate::source::{FileId, SourceFile};
+        use crate::source::{FileId, SourceFile, Sources};
         use crate::syntax::{ParsedFile, parse};
 
         let texts = [
@@ -177,13 +179,13 @@ mod tests {
             ),
             (Origin::Standard, "int inner() { return abs(-1); } int outer() { return inner() + FPS + len(own); }"),
         ];
-        let files = (0..).map(FileId).zip(texts).map(|(id, (origin, text))| ParsedFile {
-            id,
-            origin,
-            tree: parse(id, &SourceFile::new("", "", text)).0,
+        let mut sources = Sources::default();
+        let files = texts.map(|(origin, text)| {
+            let id = sources.add(SourceFile::new("", "", text));
+            ParsedFile { id, origin, tree: parse(id, sources.file(id)).0 }
         });
         let mut diagnostics = Vec::new();
-        crate::types::check(&files.collect::<Vec<_>>(), &mut diagnostics);
+        crate::types::check(&sources, &files, &mut diagnostics);
         let found: Vec<_> = diagnostics.iter().map(|found| (found.span.file, found.message.as_str())).collect();
         assert_eq!(found, [(FileId(1), "unknown name `own`")]);
     }

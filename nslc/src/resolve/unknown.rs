@@ -63,7 +63,7 @@ impl Names<'_> {
     /// The error for a bare name that was not found, unless broken code may have declared it.
     pub fn unknown(&self, name: &ast::Name, wanted: Wanted, scope: &Scope) -> Option<Diagnostic> {
         let class = scope.class.filter(|_| wanted != Wanted::Type).and_then(|id| self.members.get(&Type::Class(id)));
-        if self.incomplete || class.is_some_and(|members| members.incomplete) {
+        if self.incomplete || class.is_some_and(|members| members.lacks_names) {
             return None;
         }
         let other_kind = match wanted {
@@ -219,6 +219,7 @@ mod tests {
                     print(helth); // E0201: did you mean `health`?
                     print(Other); // E0201: did you mean `other`?
                     print(sqr(2)); // E0201: did you mean `sqrt`?
+                    print(lenght(items)); // E0201: did you mean `len`?
                     print(held.cuont); // E0204: did you mean `count`?
                     print(other.hostil()); // E0204: did you mean `hostile`?
                     print(Team.red); // E0204: did you mean `Red`?
@@ -271,11 +272,32 @@ mod tests {
     }
 
     #[test]
+    fn broken_code_that_loses_no_name_hides_no_other_mistake() {
+        assert_marked(
+            r#"
+            print("start"); // E0111
+            class C {
+                var int health = 1 +; // E0101
+                void hit(int) { } // E0101
+                print(health); // E0111
+                void f() {
+                    hit(health);
+                    print(mana); // E0201
+                }
+            }
+            "#,
+        );
+    }
+
+    #[test]
     fn names_that_broken_code_may_declare_pass_in_silence() {
         for source in [
             "import \"missing.nsl\"; void f(Unit unit) { print(helper(LIMIT), unit.health); }",
             "int helper(int { return 1; } void f() { print(helper(1, 2)); }",
             "class C { var int health = ; void f() { health++; } }",
+            "class C { var int a = 1 +\n int g() { return 1; } void f() { print(g()); } }",
+            "const int A = 1 +\n int g() { return 1; } void f() { print(g()); }",
+            "param (int N = 1; void f() { print(N); }",
             "class C { int health; void f() { health++; } }",
             "struct S { int a; int ; } void f() { print(S(1, 2).a); }",
             "void f() { var int n = 1 +; n++; }",

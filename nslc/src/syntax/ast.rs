@@ -115,7 +115,8 @@ pub struct Class {
     pub implements: Vec<Name>,
     /// Anything but [`MemberKind::Receives`]. Methods and constructors have bodies.
     pub members: Vec<Member>,
-    /// False if members or implemented interfaces may be missing. See also each body's [`Block::complete`].
+    /// False if implemented interfaces may be missing, or members of which not even the name was saved.
+    /// See also each body's [`Block::complete`].
     pub complete: bool,
 }
 

@@ -3,7 +3,7 @@
 use crate::diagnostics::Code;
 
 pub(super) const UNEXPECTED: Code = Code::new("E0101", "unexpected text");
-pub(super) const MISSING_SEMICOLON: Code = Code::new("E0102", "missing semicolon");
+pub(crate) const MISSING_SEMICOLON: Code = Code::new("E0102", "missing semicolon");
 pub(super) const UNBALANCED_BRACE: Code = Code::new("E0103", "missing or extra brace");
 pub(super) const BRACES_REQUIRED: Code = Code::new("E0104", "body without braces");
 pub(super) const RESERVED_WORD: Code = Code::new("E0105", "reserved word as a name");

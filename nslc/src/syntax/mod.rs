@@ -17,6 +17,7 @@ mod report;
 mod scan;
 mod tokens;
 
+pub(crate) use codes::MISSING_SEMICOLON;
 pub use load::{UnreadableMain, load};
 pub use parse::parse;
 

@@ -183,8 +183,18 @@ impl Checker<'_> {
                 None => self.reject(self.no_member(&Type::Class(class), name), Vec::new(), span),
             },
             Target::Type(ty) => self.member_of_type(ty, name, span),
+            Target::Value(whole) if self.means_own_type(target, &whole.ty, name) => {
+                self.member_of_type(whole.ty, name, span)
+            }
             Target::Value(whole) => self.field_of_value(whole, name, span),
         }
+    }
+
+    /// Whether `target` is a variable named after its type `ty`, as in `var Team Team`, and `member` is the type's.
+    fn means_own_type(&self, target: &ast::Expr, ty: &Type, member: &ast::Name) -> bool {
+        let ast::ExprKind::Name(name) = &target.kind else { return false };
+        matches!((ty, self.names.member(ty, member)), (Type::Enum(_), _) | (_, Some(Symbol::Constant(_))))
+            && self.names.global(name).and_then(|symbol| self.type_of_symbol(&symbol)).as_ref() == Some(ty)
     }
 
     /// `Team.Red` or `Point.RADIUS`.
@@ -313,6 +323,24 @@ mod tests {
             class C { void f() { print(this); } } // E0317: `previous`
             test "has an object" { watch(previous); wait Hit; send(previous, Hit()); quit; }
             "#,
+        );
+    }
+
+    #[test]
+    fn a_variable_named_after_its_type_leaves_the_members_of_the_type_in_reach() {
+        assert_marked(
+            "
+            enum Team { Red, Blue }
+            class Guard {
+                const int RANGE = 1;
+                var Team Team = Team.Red;
+                void f(Guard Guard, Team side) {
+                    Team = Team.Blue;
+                    print(Guard.RANGE);
+                    print(side.Red); // E0318: write `Team.Red`
+                }
+            }
+            ",
         );
     }
 

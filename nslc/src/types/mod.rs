@@ -21,6 +21,7 @@ mod places;
 mod records;
 mod statements;
 mod switch;
+mod unfinished;
 mod written;
 
 use std::collections::{HashMap, HashSet};
@@ -28,12 +29,13 @@ use std::collections::{HashMap, HashSet};
 use crate::diagnostics::Diagnostic;
 use crate::program::{ClassId, ClassKind, ConstantId, Expr, ExprKind, InterfaceId, LocalId, Program, RecordId, Type};
 use crate::resolve::{self, Names, Scope};
-use crate::source::Span;
+use crate::source::{Sources, Span};
 use crate::syntax::ParsedFile;
 
-pub fn check(files: &[ParsedFile], diagnostics: &mut Vec<Diagnostic>) -> Program {
+pub fn check(sources: &Sources, files: &[ParsedFile], diagnostics: &mut Vec<Diagnostic>) -> Program {
     let (program, names, declarations) = resolve::declare(files, diagnostics);
     let mut checker = Checker {
+        sources,
         program,
         names,
         diagnostics,
@@ -60,6 +62,7 @@ pub fn check(files: &[ParsedFile], diagnostics: &mut Vec<Diagnostic>) -> Program
 }
 
 struct Checker<'a> {
+    sources: &'a Sources,
     program: Program,
     names: Names<'a>,
     diagnostics: &'a mut Vec<Diagnostic>,

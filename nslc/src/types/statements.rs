@@ -44,6 +44,10 @@ impl Checker<'_> {
     fn variables(&mut self, variables: &[ast::Variable], kind: LocalKind, span: Span, statements: &mut Vec<Stmt>) {
         let mut last = Type::Error;
         for variable in variables {
+            if let Some(names) = self.unfinished_declaration(variable) {
+                statements.push(Stmt { kind: self.broken(&names), span });
+                continue;
+            }
             let (ty, value) = match (self.variable_type(variable, &mut last), &variable.value) {
                 (Some(ty), value) => (ty.clone(), value.as_ref().map(|value| self.expect(value, &ty))),
                 (None, Some(value)) => {
@@ -92,7 +96,7 @@ impl Checker<'_> {
             Syntax::Continue => self.jump(StmtKind::Continue, "continue", span),
             Syntax::Return(value) => self.leave(value.as_ref(), span),
             Syntax::Quit => self.require_object("quit", span).map_or(StmtKind::Error, |_| StmtKind::Quit),
-            Syntax::Yield(frames) => StmtKind::Yield(frames.as_ref().map(|frames| self.expect(frames, &Type::Int))),
+            Syntax::Yield(frames) => StmtKind::Yield(frames.as_ref().map(|frames| self.frames(frames, span))),
             Syntax::Wait { types, timeout, binding } => self.wait(types, timeout.as_ref(), binding.as_ref(), span),
             Syntax::Receive { all, handlers, otherwise } => self.receive(*all, handlers, otherwise.as_ref(), span),
             Syntax::Emit { event, to } => self.emit(event, to.as_ref(), span),
@@ -239,6 +243,18 @@ impl Checker<'_> {
         StmtKind::Error
     }
 
+    fn frames(&mut self, syntax: &ast::Expr, statement: Span) -> Expr {
+        let reported = self.diagnostics.len();
+        let frames = self.expect(syntax, &Type::Int);
+        if self.diagnostics[reported..].iter().any(|mistake| mistake.is_error() && mistake.span == syntax.span)
+            && let Some(mistake) = self.unfinished_keyword("yield", statement, syntax)
+        {
+            let about_parts = self.diagnostics.split_off(reported).into_iter().filter(|it| it.span != syntax.span);
+            self.diagnostics.extend(about_parts.chain([mistake]));
+        }
+        frames
+    }
+
     fn leave(&mut self, value: Option<&ast::Expr>, span: Span) -> StmtKind {
         let result = self.context.result.clone();
         StmtKind::Return(match (value, &result) {
@@ -248,8 +264,11 @@ impl Checker<'_> {
                 Some(self.reject(BAD_RETURN.at(span, message), Vec::new(), span))
             }
             (Some(value), Type::Void) => {
+                let unfinished = self.unfinished_keyword("return", span, value);
                 let value = self.operand_or_void(value).abandon();
-                let mistake = BAD_RETURN.at(value.span, "this code has no result, so its `return` takes no value");
+                let mistake = unfinished.unwrap_or_else(|| {
+                    BAD_RETURN.at(value.span, "this code has no result, so its `return` takes no value")
+                });
                 Some(self.reject(mistake, vec![value], span))
             }
             (Some(value), _) => Some(self.expect(value, &result)),

@@ -1,8 +1,8 @@
 //! Top-level declarations.
 
-use super::Builder;
 use super::members::Container;
 use super::recovery::Piece;
+use super::{Builder, range};
 use crate::syntax::ast::*;
 use crate::syntax::codes::{FOREIGN, INCOMPLETE, MISPLACED};
 use crate::syntax::explain::foreign_word;
@@ -12,16 +12,17 @@ impl Builder<'_, '_> {
     pub(super) fn file(&mut self, node: Node) -> File {
         let mut file = File { complete: true, ..File::default() };
         for piece in self.pieces(&node, Rule::item) {
-            let (kind, span) = match piece {
-                Piece::Whole(item) => (self.item(&item), self.span(&item)),
+            let (kind, text) = match piece {
+                Piece::Whole(item) => (self.item(&item), range(&item)),
                 Piece::Broken(range, _) => {
                     self.explain(range.clone(), Rule::probe_item);
                     let is_import = self.balanced.text[range.clone()].starts_with("import");
                     let names = if is_import { Vec::new() } else { self.declared_names(range.clone()) };
-                    (ItemKind::Error(names), self.span_of(range))
+                    (ItemKind::Error(names), range)
                 }
             };
-            file.complete &= !matches!(&kind, ItemKind::Error(names) if names.is_empty());
+            file.complete &= !matches!(&kind, ItemKind::Error(names) if self.may_lose_names(text.clone(), names));
+            let span = self.span_of(text);
             file.items.push(Item { kind, docs: self.docs(span.start), span });
         }
         file

@@ -1,8 +1,8 @@
 //! Functions, and the members of classes, interfaces, records and `native` blocks.
 
-use super::Builder;
 use super::items::declaration_in;
 use super::recovery::Piece;
+use super::{Builder, range};
 use crate::limits::{FIELDS, PARAMETERS};
 use crate::syntax::ast::*;
 use crate::syntax::codes::*;
@@ -33,18 +33,23 @@ impl Container<'_> {
 }
 
 impl Builder<'_, '_> {
-    /// The members of `owner`, and whether they are all there.
+    /// The members of `owner`, and whether they are all there. In a class, the name of a broken one is enough.
     pub(super) fn members(&mut self, owner: &Node, container: Container) -> (Vec<Member>, bool) {
         let list = owner.part(Rule::members);
         let mut members = Vec::new();
+        let mut complete = !self.ends_by_guess(&list);
         for piece in self.pieces(&list, Rule::member) {
-            let (kind, span) = match piece {
-                Piece::Whole(member) => (self.member(&member, container), self.span(&member)),
+            let (kind, text) = match piece {
+                Piece::Whole(member) => (self.member(&member, container), range(&member)),
                 Piece::Broken(range, _) => {
                     self.explain(range.clone(), Rule::probe_member);
-                    (MemberKind::Error(self.declared_names(range.clone())), self.span_of(range))
+                    (MemberKind::Error(self.declared_names(range.clone())), range)
                 }
             };
+            if let MemberKind::Error(names) = &kind {
+                complete &= matches!(container, Container::Class(_)) && !self.may_lose_names(text.clone(), names);
+            }
+            let span = self.span_of(text);
             members.push(Member { kind, docs: self.docs(span.start), span });
         }
         let mut fields = members.iter().flat_map(|member| match &member.kind {
@@ -55,8 +60,7 @@ impl Builder<'_, '_> {
             let diagnostic = PAST_LIMIT.at(field.name.span, format!("this field is past the limit of {FIELDS} fields"));
             self.error(diagnostic.hint("gather related fields into structs or arrays"));
         }
-        let broken = members.iter().any(|member| matches!(member.kind, MemberKind::Error(_)));
-        (members, !broken && !self.ends_by_guess(&list))
+        (members, complete)
     }
 
     fn member(&mut self, member: &Node, container: Container) -> MemberKind {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::variables::may_name_type;
 use super::{Builder, range};
 use crate::source::Span;
 use crate::syntax::ast::{Block, Expr, ExprKind, Name, Stmt, StmtKind};
@@ -104,12 +105,26 @@ impl Builder<'_, '_> {
                 "=" | ":" | ":=" if depth == 0 => in_value = true,
                 "," if depth == 0 => in_value = false,
                 _ if depth > 0 || in_value || !follows_type => {}
-                _ if next.is_some_and(|next| next.is_word() || next.text == "<") && tokens[index - 1].text == "var" => {
-                }
+                _ if tokens[index - 1].text == "var"
+                    && may_name_type(token.text)
+                    && next.is_some_and(|next| next.is_word() || next.text == "<") => {}
                 _ => names.extend(self.as_name(token)),
             }
         }
         names
+    }
+
+    /// Whether a broken item or member may declare more than the `names` that were saved from it.
+    pub(super) fn may_lose_names(&self, broken: Range<usize>, names: &[Name]) -> bool {
+        let texts: Vec<_> = tokens(&self.balanced.text[..broken.end], broken.start).map(|token| token.text).collect();
+        let before_brace = texts.iter().position(|text| *text == "{").map(|brace| &texts[..brace]);
+        match (before_brace, &texts[..]) {
+            // An unfinished value may have run on into the next declaration.
+            (Some(header), _) => names.is_empty() || header.contains(&"="),
+            // A call that is out of its place declares nothing.
+            (None, [first, "(" | ".", .., ")", ";"]) if grammar::matches(Rule::name, first) => false,
+            (None, _) => names.is_empty(),
+        }
     }
 
     /// The names that the broken header of a `for` seems to declare.

@@ -216,9 +216,10 @@ impl<'text> Failure<'text> {
         };
         let (wanted, hint) = self.wanted();
         // What is lacking at the end of a line is reported there, and not on the innocent line after it.
+        let starts_literal_or_brace = |first| matches!(first, '"' | '0'..='9' | '{' | '}');
         let line_is_unfinished = token.starts_line
             && (self.at == self.tokens.len() - 1
-                || (self.at > 0 && (token.is_word() || token.text.starts_with(['"', '{', '}']))));
+                || (self.at > 0 && (token.is_word() || token.text.starts_with(starts_literal_or_brace))));
         if line_is_unfinished {
             let end = self.at.checked_sub(1).map_or(self.preceding_end, |last| self.tokens[last].end());
             return Explanation {

@@ -68,6 +68,7 @@ fn every_arithmetic_operator_has_a_compound_assignment() {
 fn a_written_type_holds_until_the_next() {
     assert_statements(&[
         ("var int a = 1, b, float c;", "(var a (type int) (value 1)) (var b (type int)) (var c (type float))"),
+        ("var T\na,\nU\nb\n;", "(var a (type T)) (var b (type U))"),
         ("var a = 1, T[] b;", "(var a (value 1)) (var b (type (array T)))"),
         ("var map<int, map<int, int>> m=n;", "(var m (type (map int (map int int))) (value n))"),
     ]);

@@ -25,6 +25,9 @@ fn in_statements() {
             ("if a { };", "E0101", "nothing to end"),
             ("f()", "E0102", "`;`"),
             ("yield", "E0102", "`;`"),
+            ("var int a, b\n    f(a);", "E0102", "`;`"),
+            ("var int a, b\n    b++;", "E0102", "`;`"),
+            ("x = [1\n    2];", "E0101", "expected `,` or `]` here"),
             ("wait", "E0102", "`;`"),
             ("if a return;", "E0104", "braces"),
             ("var Unit loop = 1; loop += 1; f(loop);", "E0105", "`loop` is a reserved word"),
@@ -82,6 +85,8 @@ fn in_members() {
         |member| format!("class A {{\n    {member}\n    var int next;\n}}"),
         &[
             ("void f(int a int b) { }", "E0101", "`,` or `)`"),
+            ("var int a, b\n    public var int c;", "E0102", "`;`"),
+            ("var int a, b\n    A constructor() { }", "E0102", "`;`"),
             ("void f(int loop) { }", "E0105", "`loop`"),
             ("int x;", "E0109", "`var int x`"),
             ("execute() { }", "E0110", "`void execute"),

@@ -65,8 +65,12 @@ fn slips_of_punctuation_lose_nothing() {
 
 #[test]
 fn a_broken_statement_keeps_the_names_that_it_declares() {
-    let cases =
-        [("var int a = b +, c = f(d, e);", vec!["a", "c"]), ("var a: int = b;", vec!["a"]), ("a = b c;", vec![])];
+    let cases = [
+        ("var int a = b +, c = f(d, e);", vec!["a", "c"]),
+        ("var a: int = b;", vec!["a"]),
+        ("a = b c;", vec![]),
+        ("var a f(1);", vec!["a", "f"]),
+    ];
     for (statement, expected) in cases {
         let loaded = load_text(in_function(&format!("loop {{ {statement} }}")));
         let ItemKind::Function(function) = &loaded.files[0].tree.items[0].kind else { panic!() };
@@ -86,7 +90,7 @@ fn a_broken_member_or_item_keeps_its_name() {
     let kinds: Vec<_> = class.members.iter().map(|member| &member.kind).collect();
     let [MemberKind::Error(field), MemberKind::Error(method), MemberKind::Method(sound)] = kinds[..] else { panic!() };
     assert_eq!([texts(field), texts(method), texts(names)], [["a"], ["f"], ["E"]]);
-    assert!(tree.complete && !class.complete && sound.body.as_ref().unwrap().complete);
+    assert!(tree.complete && class.complete && sound.body.as_ref().unwrap().complete);
 }
 
 #[test]
