@@ -349,15 +349,15 @@ fn constants_come_after_what_they_need_in_any_order_of_declaration() {
         "int viaDefault() { var Outer outer; return outer.inner.n; }",
         "struct Outer { Inner inner; }",
         "struct Inner { int skipped = 0; int n = Z; }",
-        "const int B = Pair(1).second;",
-        "struct Pair { int first = A; int second = Y; }",
+        "const int B = Duo(1).second;",
+        "struct Duo { int first = A; int second = Y; }",
         "const int C = 1;",
         "const int Y = 1;",
         "const int Z = 1;",
     ];
     for _ in 0..declarations.len() {
         declarations.rotate_left(1);
-        assert_eq!(constant_order(&declarations.join("\n")), ["C", "Y", "B", "Z", "A"]);
+        assert_eq!(constant_order(&declarations.join("\n")), ["C", "Y", "Z", "B", "A"]);
     }
 }
 
