@@ -91,7 +91,7 @@ impl Emitter<'_> {
             #version_check
 
             #blank
-            #[allow(unused_imports)]
+            #[allow(unused_imports, unreachable_pub)]
             pub use self::{api::*, generated::definition::PROGRAM};
 
             #blank

@@ -65,7 +65,6 @@ fn several_worlds_are_free_of_warnings_in_a_library_and_in_a_binary() {
     };
     for edition in ["2021", "2024"] {
         let site = game(edition, build, &format!("{STRICT}\n{PLAY}\n{}", modules("")));
-        edit(&site.scratch, "my game/src/main.rs", "use world::", "use crate::world::");
         site.scratch.write("my game/src/lib.rs", format!("//! Worlds.\n{STRICT}\n{}", modules("pub")));
         let played = run(&site, "run").success().stdout_is(&ARENA_OUTPUT);
         for finished in [played, run(&site, "clippy --all-targets").success()] {

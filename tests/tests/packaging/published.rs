@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use nsl_tests::{Run, target_dir, workspace_dir};
+use nsl_tests::{Run, workspace_dir};
 
-use crate::site::Site;
+use crate::site::{Site, shared};
 use crate::{ARENA_OUTPUT, PLAY, copy_worlds, edit, manifest};
 
 /// Writes the crate into `folder/crate`.
@@ -15,10 +15,6 @@ fn emit(site: &Site, folder: &str) {
     nslc.args(["build", "--emit-only", "--name", "arena-logic", "--crate-version", "1.2.3"]);
     nslc.args(["--description", "Walkers on hills", "--license", "MIT", "-o", &format!("{folder}/crate")]);
     nslc.arg(site.path(folder).join("arena.nsl")).finish().success();
-}
-
-fn built(path: &str) -> std::path::PathBuf {
-    target_dir().join("packaging/target").join(path)
 }
 
 fn assert_no_path_of_this_machine(site: &Site, folder: &Path) {
@@ -37,7 +33,7 @@ fn assert_no_path_of_this_machine(site: &Site, folder: &Path) {
 #[test]
 fn a_server_and_a_client_share_a_packaged_world() {
     let mut site = Site::open();
-    let package = built("package/arena-logic-1.2.3.crate");
+    let package = shared("target/package/arena-logic-1.2.3.crate");
     let [first, second] = ["here", "some/other place"].map(|folder| {
         emit(&site, folder);
         site.cargo(&format!("{folder}/crate"), "package --no-verify").finish().success();
@@ -62,7 +58,7 @@ fn the_crate_has_the_comments_as_documentation_and_the_tests_of_its_native_file(
     let site = Site::open();
     emit(&site, ".");
     site.cargo("crate", "doc --no-deps").env("RUSTDOCFLAGS", "--deny warnings").finish().success();
-    let page = |name: &str| fs::read_to_string(built("doc/arena_logic").join(name)).unwrap();
+    let page = |name: &str| fs::read_to_string(shared("target/doc/arena_logic").join(name)).unwrap();
     assert!(page("index.html").contains("Roams the &lt;hills&gt;, a step in each frame."));
     assert!(page("struct.WalkerObject.html").contains("Where it stands."));
     assert!(page("struct.ArenaBuilder.html").contains("How many walkers set out."));

@@ -19,7 +19,8 @@ pub struct Site {
     _turn: File,
 }
 
-fn shared(name: &str) -> PathBuf {
+/// A place that outlasts the test.
+pub fn shared(name: &str) -> PathBuf {
     target_dir().join("packaging").join(name)
 }
 
