@@ -75,7 +75,7 @@ fn the_hint_has_the_signature_that_is_wanted() {
     let main = r#"
         struct Map { } enum Team { Red }
         native "a.rs" {
-            Team[] pickTeams(Map worldMap, bool fn); // E0504: `pub fn pickTeams(world_map: Map_, fn_: bool) -> Array<Team>`
+            Team[] pick(Map worldMap, bool fn); // E0504: `pub fn pick(world_map: Map_, fn_: bool) -> Array<Team>`
             void match(client who, object[] seen); // E0504: `pub fn r#match(who: Client, seen: Array<Ref>)`
             int self(); // E0505: it must be `pub fn self_() -> i64`
         }
