@@ -7,21 +7,26 @@ use super::Emitter;
 use super::comments::{blank_line, doc};
 use super::host::described;
 use crate::lower::ir::is_plain;
-use crate::program::{ClassId, FunctionId, LocalKind, Type};
+use crate::program::{ClassId, FunctionId, LocalKind, Name, Origin, Type};
 
 impl Emitter<'_> {
     pub fn host_class(&self, id: ClassId, object: &Ident, script: &Ident) -> TokenStream {
         let (class, names) = (&self.program.classes[id], &self.names.classes[id]);
         let (name, blank) = (&names.name, blank_line());
-        let methods = || class.methods.iter().copied().filter(|&method| self.effects.is_read_only(method));
-        let wanted = class.fields.iter().map(|field| &field.name);
+        // The insides of a standard module are no part of any API.
+        let offered = |name: &Name, public| name.origin != Origin::Standard || public && !name.text.starts_with('_');
+        let fields = || class.fields.iter().zip(&names.fields).filter(|(field, _)| offered(&field.name, field.public));
+        let callable =
+            |&id: &FunctionId| self.effects.is_read_only(id) && offered(&self.program.functions[id].name, true);
+        let methods = || class.methods.iter().copied().filter(callable);
+        let wanted = fields().map(|(field, _)| &field.name);
         let wanted = wanted.chain(methods().map(|method| &self.program.functions[method].name));
         // The author's names come first: a field `id` keeps its name, and the reference is then `id_`.
         let mut scope = self.names.scope("clone into");
         let members = scope.claim_snake_case(wanted.map(|name| &*name.text));
         let common = scope.claim_snake_case(["id", "before", "lerp"]);
-        let (getters, calls) = members.split_at(class.fields.len());
-        let fields = class.fields.iter().zip(&names.fields).zip(getters).map(|((field, inner), getter)| {
+        let (getters, calls) = members.split_at(fields().count());
+        let fields = fields().zip(getters).map(|((field, inner), getter)| {
             let docs = described(&field.name, &format!("The field `{}`.", field.name.text));
             self.getter(docs, getter, &field.ty, quote!(self.0.state().#inner))
         });
