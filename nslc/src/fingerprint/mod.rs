@@ -6,6 +6,7 @@
 
 mod code;
 mod declarations;
+mod native;
 
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -18,7 +19,7 @@ pub fn fingerprint(program: &Loaded) -> u128 {
 
 pub(crate) fn canonical_form(program: &Loaded) -> String {
     let native_texts = program.natives.iter().map(|&id| program.sources.file(id).text());
-    let native_hashes: Vec<u128> = native_texts.map(|text| xxh3_128(text.as_bytes())).collect();
+    let native_hashes: Vec<u128> = native_texts.map(native::hash).collect();
     let (mut declarations, mut roots) = (Vec::new(), Vec::new());
     for file in &program.files {
         for item in &file.tree.items {

@@ -46,7 +46,7 @@ fn with(old: &str, new: &str) -> u128 {
 #[test]
 fn the_values_never_change() {
     assert_eq!(format!("{:032x}", of("")), "99aa06d3014798d86001c324468d497f");
-    assert_eq!(format!("{:032x}", of(EVERYTHING)), "6a1b2fe2c0f8ec8826005d87f86c71ae");
+    assert_eq!(format!("{:032x}", of(EVERYTHING)), "5d9582e0badbd2035b42d7f0b2b195cf");
 }
 
 #[test]
