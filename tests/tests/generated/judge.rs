@@ -38,6 +38,8 @@ pub fn judge(Worlds { suspending, straight }: &Worlds) -> Result<Activity, Strin
     call(suspending, &["test"], TEST_FAILED)?;
     let whole = call(suspending, &["run", "--hash"], FAULTED)?;
     let last_frame = whole.stdout.lines().last().and_then(|line| line.split(' ').nth(1)?.parse().ok());
+    // A constructor in frame 0 may fault too, and then there is no frame to name.
+    let last_frame = if whole.stderr.contains("the world cannot start: fault") { Some(0) } else { last_frame };
     Ok(Activity {
         frames: last_frame.ok_or_else(|| format!("the last line names no frame\n{}", whole.stderr))?,
         solo_lines: alone.stdout.lines().count(),

@@ -200,6 +200,8 @@ nsl-runtime = {{ path = {} }}
 [profile.dev]
 debug = false
 incremental = false
+panic = "abort"
+codegen-units = 1
 
 [workspace]
 "#,
