@@ -87,6 +87,11 @@ impl Emitter<'_> {
         let (declarations, globals, native) = (self.declarations(), self.globals(), self.native_module(native_folder));
         let (definition, blank) = (self.definition(name, fingerprint), blank_line());
         let (version_check, api) = (version_check(), self.host_api(&self.names.for_host(self.program, name), name));
+        let allowed = quote! {
+            #[allow(nonstandard_style, unused, missing_docs, missing_debug_implementations, unreachable_pub)]
+            #[allow(bindings_with_variant_name, double_negations, unused_comparisons)]
+            #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction, rustdoc::all)]
+        };
         quote! {
             #version_check
 
@@ -96,9 +101,7 @@ impl Emitter<'_> {
 
             #blank
             #[comment = " Names and unused code are the NSL author's, and nslc has warned of them where they stand."]
-            #[allow(nonstandard_style, unused, missing_docs, missing_debug_implementations, unreachable_pub)]
-            #[allow(bindings_with_variant_name, double_negations, unused_comparisons)]
-            #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction, rustdoc::all)]
+            #allowed
             mod generated {
                 use ::nsl_runtime::abi::v1::{
                     self as rt, Array, At as _, Client, Cx, Depth, Float, Map, Record as _, Ref, Run, Str, Vec2, Vec3,
@@ -110,8 +113,7 @@ impl Emitter<'_> {
             }
 
             #blank
-            #[allow(nonstandard_style, unused, missing_docs, missing_debug_implementations, unreachable_pub)]
-            #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction, rustdoc::all)]
+            #allowed
             mod api { #api }
             #native
         }

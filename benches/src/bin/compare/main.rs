@@ -19,7 +19,7 @@ struct Arguments {
     #[arg(long)]
     nslc: PathBuf,
     /// How often each contestant runs. Its figure is the median.
-    #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
 }
 

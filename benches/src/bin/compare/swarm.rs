@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::{Result, interleaved, last_line, scratch, succeed};
 
 /// The grid, the points and the frames.
-const SIZES: [(u32, u32, u32); 2] = [(20, 676, 2_000), (100, 50_000, 100)];
+const SIZES: [(u32, u32, u32); 2] = [(20, 676, 1_000), (100, 50_000, 40)];
 
 pub fn run(nslc: &Path, rounds: u32) -> Result<()> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("swarm.nsl");
