@@ -42,7 +42,7 @@ pub const COVERING_SEEDS: u64 = 36;
 /// The `param bool` that, set to `false`, leaves the solo of [`generate`] alone in its world.
 pub const CROWD_PARAM: &str = "WITH_CROWD";
 
-/// The source of a program. Some of its objects may fault, but its constants and frame 0 do not.
+/// The source of a program. Some of its objects may fault and, in about one program in a hundred, frame 0.
 pub fn generate(seed: u64) -> String {
     Generator::new(seed, Variant::Suspending).program()
 }

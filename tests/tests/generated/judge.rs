@@ -21,7 +21,7 @@ pub struct Activity {
 
 impl Activity {
     pub fn is_lively(&self) -> bool {
-        self.frames >= 30 && self.solo_lines >= 20 && self.all_lines >= self.solo_lines + 100
+        self.frames >= 20 && self.solo_lines >= 20 && self.all_lines >= self.solo_lines + 100
     }
 }
 
