@@ -10,6 +10,9 @@ use nsl_runtime::{Limits, Program};
 
 use crate::settings::{LIMITS, MOST_THREADS};
 
+/// The commands that need the feature `net`.
+pub const NETWORK_COMMANDS: &[&str] = &["serve", "bot", "token"];
+
 /// The commands and options that every world has. `nslc` offers them as its own.
 pub fn command() -> Command {
     let run = Command::new("run").about("Run the world at full speed, until --frames or until nothing can happen");

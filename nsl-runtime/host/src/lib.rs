@@ -22,7 +22,7 @@ mod verify;
 use std::process::ExitCode;
 
 #[doc(hidden)]
-pub use arguments::command;
+pub use arguments::{NETWORK_COMMANDS, command};
 use nsl_runtime::Program;
 
 use crate::console::Console;

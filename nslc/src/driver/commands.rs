@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use super::arguments::{Build, Check, Format, WorldCommand};
 use super::error::{Error, Result};
-use super::executable::{self, Mode};
+use super::executable::{self, Commands, Mode};
 use super::folder::{File, Folder};
 use super::{runtime, terminal};
 use crate::check::Checked;
@@ -41,7 +41,7 @@ pub fn build(build: Build) -> Result<ExitCode> {
     // A refusal should not have to wait for the build, but files may change meanwhile, so plan twice.
     drop(folder.plan("", &files)?);
     let mode = Mode::new(build.release);
-    let built = executable::obtain(&module, &package.name, mode)?;
+    let built = executable::obtain(&module, &package.name, mode, Commands::All)?;
     let contents = &fs::read(&built).map_err(Error::cannot("read", &built))?;
     let (part, file_name) = (format!("bin/{}", mode.name()), format!("{}{EXE_SUFFIX}", package.name));
     let executable = [File { path: &file_name, contents, is_executable: true }];
@@ -55,7 +55,9 @@ pub fn build(build: Build) -> Result<ExitCode> {
 /// Builds the world if it is stale, and lets it carry out the command.
 pub fn hand_over(world: &WorldCommand) -> Result<ExitCode> {
     let name = name_of(&world.source);
-    let path = executable::obtain(&translate(&world.source)?, &name, Mode::new(world.release))?;
+    let is_networked = nsl_host::NETWORK_COMMANDS.iter().any(|command| world.arguments[0] == *command);
+    let commands = if is_networked { Commands::All } else { Commands::Standalone };
+    let path = executable::obtain(&translate(&world.source)?, &name, Mode::new(world.release), commands)?;
     become_process(Command::new(&path).args(&world.arguments), &name).map_err(Error::cannot("start", &path))
 }
 

@@ -67,14 +67,30 @@ impl Mode {
     }
 }
 
+/// Which commands an executable has. Those that use the network take much longer to compile the first time.
+#[derive(Clone, Copy)]
+pub enum Commands {
+    Standalone,
+    All,
+}
+
+impl Commands {
+    fn feature(self) -> &'static str {
+        match self {
+            Commands::Standalone => "executable",
+            Commands::All => "net",
+        }
+    }
+}
+
 /// The path of the executable for `module`, built now unless it is in the cache.
-pub fn obtain(module: &RustModule, name: &CrateName, mode: Mode) -> Result<PathBuf> {
+pub fn obtain(module: &RustModule, name: &CrateName, mode: Mode, commands: Commands) -> Result<PathBuf> {
     let cache = Cache::open()?;
     let toolchain = Toolchain::find(cache.root())?;
     let profile = mode.profile(module);
     let mut package = Package::named(CrateName::nearest(WORLD));
     let files = package.files(module);
-    let inputs = [toolchain.identity.as_str(), runtime::HASH, &profile];
+    let inputs = [toolchain.identity.as_str(), runtime::HASH, &profile, commands.feature()];
     let key = Key::of(inputs.into_iter().chain(files.iter().flat_map(|(path, text)| [path.as_str(), text])));
 
     let file_name = format!("world{EXE_SUFFIX}");
@@ -94,7 +110,7 @@ pub fn obtain(module: &RustModule, name: &CrateName, mode: Mode) -> Result<PathB
     package.description = Some(key.to_string());
     let files = package.files(module);
     let site = Site::prepare(&cache, &toolchain, &files, &profile, &lock)?;
-    let report = cargo::build(|| site.cargo(&toolchain), &site.package.join("Cargo.toml"), &progress)?;
+    let report = cargo::build(|| site.cargo(&toolchain, commands), &site.package.join("Cargo.toml"), &progress)?;
     drop(progress);
 
     // A long build may have outlasted the entry's protection.
@@ -166,9 +182,10 @@ impl Site {
         Ok(site)
     }
 
-    fn cargo(&self, toolchain: &Toolchain) -> std::process::Command {
+    fn cargo(&self, toolchain: &Toolchain, commands: Commands) -> std::process::Command {
         let mut cargo = toolchain.cargo(&self.target);
         cargo.args(["build", "--profile=nsl", "--target", &toolchain.host, "--config"]).arg(&self.settings);
+        cargo.args(["--no-default-features", "--features", commands.feature()]);
         cargo
     }
 }

@@ -58,8 +58,9 @@ include = ["/README.md", "/LICENSE*", "/src"]
 build = false
 
 [features]
-default = ["executable"]
+default = ["executable", "net"]
 executable = ["dep:nsl-host"]
+net = ["executable", "nsl-host/net"]
 
 [lib]
 name = "{library}"
@@ -72,7 +73,7 @@ required-features = ["executable"]
 doc = false
 
 [dependencies]
-nsl-host = {{ version = "{RUNTIME_VERSION}", optional = true }}
+nsl-host = {{ version = "{RUNTIME_VERSION}", default-features = false, optional = true }}
 nsl-runtime = "{RUNTIME_VERSION}"
 "#
         )
@@ -140,7 +141,8 @@ Inside another workspace, list this folder among its `members`, or depend on it 
 
 ## Using the library
 
-The default feature `executable` brings in `nsl-host`, which the library does not need.
+The default features bring in `nsl-host`, which the library does not need: `executable` is the command line, and
+`net` its server and clients.
 
 ```toml
 [dependencies]

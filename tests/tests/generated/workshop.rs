@@ -194,7 +194,7 @@ name = "generated"
 edition = "2024"
 
 [dependencies]
-nsl-host = {{ path = {} }}
+nsl-host = {{ path = {}, default-features = false }}
 nsl-runtime = {{ path = {} }}
 
 [profile.dev]
