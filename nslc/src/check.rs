@@ -1,22 +1,26 @@
 //! The passes from a program's files to its typed, checked form.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::diagnostics::{self, Diagnostic};
 use crate::effects::{self, Effects};
 use crate::fingerprint::fingerprint;
-use crate::program::Program;
+use crate::program::{Mention, Program};
 use crate::source::{FileId, Loader, Sources};
-use crate::syntax::{self, Loaded, UnreadableMain};
+use crate::syntax::{self, Loaded, ParsedFile, UnreadableMain};
 use crate::{emit, flow, lints, types, unavailable};
 
 /// All that is known about a program. Only one without errors can be compiled.
 #[derive(Debug)]
 pub struct Checked {
     pub sources: Sources,
+    /// What the loader calls each of the sources.
+    pub identities: Vec<PathBuf>,
+    pub files: Vec<ParsedFile>,
     /// Errors and warnings, by file and position.
     pub diagnostics: Vec<Diagnostic>,
     pub program: Program,
+    pub mentions: Vec<Mention>,
     pub effects: Effects,
     /// The Rust files that [`Body::Native`](crate::program::Body::Native) counts.
     pub natives: Vec<FileId>,
@@ -37,10 +41,10 @@ pub fn check(main: &Path, loader: &dyn Loader) -> Result<Checked, UnreadableMain
     // Every file has a tree, with placeholders where its text was broken.
     let loaded = syntax::load(main, loader)?;
     let fingerprint = fingerprint(&loaded);
-    let Loaded { sources, files, natives, mut diagnostics } = loaded;
+    let Loaded { sources, identities, files, natives, mut diagnostics } = loaded;
 
     // Every name has a meaning, every expression a type, and every conversion is explicit.
-    let program = types::check(&sources, &files, &mut diagnostics);
+    let (program, mentions) = types::check(&sources, &files, &mut diagnostics);
     let is_whole = !has_errors(&diagnostics);
 
     // Nothing is changed, suspended or revealed where that is forbidden, and constants have an order.
@@ -58,7 +62,7 @@ pub fn check(main: &Path, loader: &dyn Loader) -> Result<Checked, UnreadableMain
         unavailable::check(&program, &mut diagnostics);
     }
     diagnostics::sort(&mut diagnostics);
-    Ok(Checked { sources, diagnostics, program, effects, natives, fingerprint })
+    Ok(Checked { sources, identities, files, diagnostics, program, mentions, effects, natives, fingerprint })
 }
 
 fn has_errors(diagnostics: &[Diagnostic]) -> bool {

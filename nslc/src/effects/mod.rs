@@ -35,6 +35,7 @@ pub struct Effects {
 struct FunctionEffects {
     is_read_only: bool,
     suspends: bool,
+    is_server_only: bool,
     is_recursive: bool,
     uses_previous: bool,
 }
@@ -59,6 +60,7 @@ pub fn analyse(program: &Program, diagnostics: &mut Vec<Diagnostic>) -> Effects 
             let effects = FunctionEffects {
                 is_read_only: !inferred.changes.holds(unit),
                 suspends: inferred.suspends.holds(unit),
+                is_server_only: inferred.server_only.holds(unit),
                 is_recursive: component.is_cycle,
                 uses_previous: inferred.uses_previous.holds(unit),
             };
@@ -85,6 +87,11 @@ impl Effects {
 
     pub fn suspends(&self, function: FunctionId) -> bool {
         self.functions[function].suspends
+    }
+
+    /// Whether only code of a server class may call it.
+    pub fn is_server_only(&self, function: FunctionId) -> bool {
+        self.functions[function].is_server_only
     }
 
     /// Whether it is in a cycle of direct calls: those of free functions and of methods of the same object.

@@ -6,9 +6,11 @@
 mod builtin;
 mod code;
 mod declarations;
+mod mention;
 mod walk;
 
 pub use builtin::*;
 pub use code::*;
 pub use declarations::*;
+pub use mention::*;
 pub use walk::*;

@@ -63,6 +63,10 @@ pub(super) fn load_with_modules(
         next += 1;
     }
     reader.loaded.natives = reader.natives.into_iter().map(|file| reader.loaded.sources.add(file)).collect();
+    let mut natives: Vec<_> = reader.seen_natives.into_iter().collect();
+    natives.sort_by_key(|(_, index)| *index);
+    let identities = reader.places.into_iter().map(|place| place.identity);
+    reader.loaded.identities = identities.chain(natives.into_iter().map(|(identity, _)| identity)).collect();
     emit_calls::settle(&mut reader.loaded.files);
     crate::diagnostics::sort(&mut reader.loaded.diagnostics);
     Ok(reader.loaded)

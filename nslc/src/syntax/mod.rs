@@ -21,6 +21,8 @@ pub(crate) use codes::MISSING_SEMICOLON;
 pub use load::{UnreadableMain, load};
 pub use parse::parse;
 
+use std::path::PathBuf;
+
 use crate::diagnostics::Diagnostic;
 use crate::program::Origin;
 use crate::source::{FileId, Sources};
@@ -29,6 +31,8 @@ use crate::source::{FileId, Sources};
 #[derive(Debug, Default)]
 pub struct Loaded {
     pub sources: Sources,
+    /// What the loader calls each of the sources. A standard module has a path that leads nowhere.
+    pub identities: Vec<PathBuf>,
     /// In the order of their ids, so the main file is first.
     pub files: Vec<ParsedFile>,
     /// The Rust files of `native` blocks, each once. Among the sources they follow the NSL files, with LF line ends.

@@ -26,6 +26,7 @@ const BAD_AWAIT: Code = Code::new("E0330", "call that cannot be awaited");
 impl Checker<'_> {
     /// `name(arguments)`.
     pub(super) fn call(&mut self, name: &ast::Name, arguments: &[ast::Expr], span: Span) -> Operand {
+        self.mention_callee(name);
         let Some(symbol) = self.names.callee(name, &self.context.scope) else {
             let mistake = self.constructor_by_name(self.context.scope.class.map(Type::Class).as_ref(), name);
             let mistake = mistake.or_else(|| self.names.unknown(name, Wanted::Function, &self.context.scope));
@@ -89,7 +90,10 @@ impl Checker<'_> {
         arguments: &[ast::Expr],
         span: Span,
     ) -> Expr {
-        match self.target(target) {
+        let whole = self.target(target);
+        let (owner, sought) = whole.owner();
+        self.mention_method(name, &owner, sought);
+        match whole {
             Target::Own(class) => match self.names.method(&Type::Class(class), name) {
                 Some(Symbol::Method(Method::Class(method))) => self.own_call(method, name, arguments, span),
                 Some(_) => self.reject_call(None, None, arguments, span),

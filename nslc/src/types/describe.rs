@@ -1,14 +1,20 @@
 //! Words for messages.
 
 use super::Checker;
-use crate::program::Type;
+use crate::program::{Program, Type};
 
 /// How many names a message lists at most.
 pub(super) const LISTED_NAMES: usize = 5;
 
 impl Checker<'_> {
-    /// A type as a program would write it.
     pub(super) fn describe(&self, ty: &Type) -> String {
+        self.program.describe(ty)
+    }
+}
+
+impl Program {
+    /// A type as a program would write it.
+    pub(crate) fn describe(&self, ty: &Type) -> String {
         let name = match ty {
             Type::Bool => "bool",
             Type::Int => "int",
@@ -18,10 +24,10 @@ impl Checker<'_> {
             Type::Vec3 => "vec3",
             Type::Array(element) => return format!("{}[]", self.describe(element)),
             Type::Map(key, value) => return format!("map<{}, {}>", self.describe(key), self.describe(value)),
-            Type::Enum(id) => &self.program.enums[*id].name.text,
-            Type::Record(id) => &self.program.records[*id].name.text,
-            Type::Class(id) => &self.program.classes[*id].name.text,
-            Type::Interface(id) => &self.program.interfaces[*id].name.text,
+            Type::Enum(id) => &self.enums[*id].name.text,
+            Type::Record(id) => &self.records[*id].name.text,
+            Type::Class(id) => &self.classes[*id].name.text,
+            Type::Interface(id) => &self.interfaces[*id].name.text,
             Type::Object => "object",
             Type::Client => "client",
             Type::Void => "void",

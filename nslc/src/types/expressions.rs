@@ -3,7 +3,7 @@
 use super::operand::Operand;
 use super::{Checker, Site, error, typed};
 use crate::diagnostics::{Code, Diagnostic};
-use crate::program::{Builtin, ClassId, ConstantId, Expr, ExprKind, Type};
+use crate::program::{Builtin, ClassId, ConstantId, Expr, ExprKind, Sought, Type};
 use crate::resolve::{Slot, Symbol, Wanted};
 use crate::source::Span;
 use crate::syntax::ast;
@@ -20,6 +20,17 @@ pub(super) enum Target {
     Own(ClassId),
     Type(Type),
     Value(Expr),
+}
+
+impl Target {
+    /// The type whose members follow the dot, and how they are reached.
+    pub fn owner(&self) -> (Type, fn(Type) -> Sought) {
+        match self {
+            Target::Own(class) => (Type::Class(*class), Sought::InOwnObject),
+            Target::Type(ty) => (ty.clone(), Sought::InType),
+            Target::Value(value) => (value.ty.clone(), Sought::InValue),
+        }
+    }
 }
 
 impl Checker<'_> {
@@ -117,6 +128,7 @@ impl Checker<'_> {
     }
 
     fn name(&mut self, name: &ast::Name) -> Expr {
+        self.mention_value(name);
         match self.names.value(name, &self.context.scope) {
             Some(symbol) => self.symbol_value(symbol, name, name.span),
             None => self.reject(self.names.unknown(name, Wanted::Value, &self.context.scope), Vec::new(), name.span),
@@ -166,6 +178,7 @@ impl Checker<'_> {
                 None => Target::Value(error(Vec::new(), syntax.span)),
             },
             ast::ExprKind::Name(name) => {
+                self.mention_value(name);
                 match self.names.value(name, &self.context.scope).and_then(|symbol| self.type_of_symbol(&symbol)) {
                     Some(Type::Error) => Target::Value(error(Vec::new(), syntax.span)),
                     Some(ty) => Target::Type(ty),
@@ -177,13 +190,19 @@ impl Checker<'_> {
     }
 
     fn field(&mut self, target: &ast::Expr, name: &ast::Name, span: Span) -> Expr {
-        match self.target(target) {
+        let whole = self.target(target);
+        let (owner, sought) = whole.owner();
+        self.mention_member(name, &owner, sought);
+        match whole {
             Target::Own(class) => match self.names.member(&Type::Class(class), name) {
                 Some(symbol) => self.symbol_value(symbol, name, span),
                 None => self.reject(self.no_member(&Type::Class(class), name), Vec::new(), span),
             },
             Target::Type(ty) => self.member_of_type(ty, name, span),
             Target::Value(whole) if self.means_own_type(target, &whole.ty, name) => {
+                if let ast::ExprKind::Name(ty) = &target.kind {
+                    self.mention_type(ty);
+                }
                 self.member_of_type(whole.ty, name, span)
             }
             Target::Value(whole) => self.field_of_value(whole, name, span),

@@ -56,6 +56,10 @@ impl Checker<'_> {
     }
 }
 
+pub(super) fn is_built_in_method(owner: &Type, name: &str) -> bool {
+    signature(owner, name).is_some()
+}
+
 /// What a method does, its parameters and its result.
 fn signature(owner: &Type, name: &str) -> Option<(Action, Vec<Type>, Type)> {
     use Action::{Changes, Reads};

@@ -12,6 +12,7 @@ mod fold;
 mod functions;
 mod initialisers;
 mod interfaces;
+mod mentions;
 mod messages;
 mod methods;
 mod operand;
@@ -27,12 +28,14 @@ mod written;
 use std::collections::{HashMap, HashSet};
 
 use crate::diagnostics::Diagnostic;
-use crate::program::{ClassId, ClassKind, ConstantId, Expr, ExprKind, InterfaceId, LocalId, Program, RecordId, Type};
+use crate::program::{
+    ClassId, ClassKind, ConstantId, Expr, ExprKind, InterfaceId, LocalId, Mention, Program, RecordId, Type,
+};
 use crate::resolve::{self, Names, Scope};
 use crate::source::{Sources, Span};
 use crate::syntax::ParsedFile;
 
-pub fn check(sources: &Sources, files: &[ParsedFile], diagnostics: &mut Vec<Diagnostic>) -> Program {
+pub fn check(sources: &Sources, files: &[ParsedFile], diagnostics: &mut Vec<Diagnostic>) -> (Program, Vec<Mention>) {
     let (program, names, declarations) = resolve::declare(files, diagnostics);
     let mut checker = Checker {
         sources,
@@ -46,6 +49,7 @@ pub fn check(sources: &Sources, files: &[ParsedFile], diagnostics: &mut Vec<Diag
         inference: initialisers::Inference::default(),
         known_constants: HashMap::new(),
         mail: messages::Mail::default(),
+        mentions: Vec::new(),
         context: Context::new(Site::Constant, None),
     };
     checker.define_aliases_and_records(&declarations);
@@ -58,7 +62,7 @@ pub fn check(sources: &Sources, files: &[ParsedFile], diagnostics: &mut Vec<Diag
     // What a class receives is known only once all its code has been read.
     checker.check_sends();
     checker.check_implementations();
-    checker.program
+    (checker.program, checker.mentions)
 }
 
 struct Checker<'a> {
@@ -76,6 +80,7 @@ struct Checker<'a> {
     inference: initialisers::Inference,
     known_constants: HashMap<ConstantId, fold::Known>,
     mail: messages::Mail,
+    mentions: Vec<Mention>,
     context: Context,
 }
 

@@ -6,7 +6,7 @@ use super::describe::listed;
 use super::fold::Known;
 use super::{Checker, error};
 use crate::diagnostics::Code;
-use crate::program::{Builtin, EnumId, Expr, ExprKind, LocalKind, Node, StmtKind, Type};
+use crate::program::{Builtin, EnumId, Expr, ExprKind, LocalKind, Node, Sought, StmtKind, Type};
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -50,6 +50,7 @@ impl Checker<'_> {
             (ast::ExprKind::Name(name), Type::Enum(_))
                 if self.names.member(ty, name).is_some() || self.names.value(name, &self.context.scope).is_none() =>
             {
+                self.mention_member(name, ty, Sought::InType);
                 self.member_of_type(ty.clone(), name, span)
             }
             _ => self.expect(syntax, ty),

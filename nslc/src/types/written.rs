@@ -35,6 +35,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn named_type(&mut self, name: &ast::Name) -> Type {
+        self.mention_type(name);
         let Some(symbol) = self.names.global(name) else {
             self.report(self.names.unknown(name, Wanted::Type, &self.context.scope));
             return Type::Error;
