@@ -8,6 +8,8 @@ pub mod effects;
 pub mod emit;
 pub mod fingerprint;
 pub mod flow;
+#[cfg(feature = "cli")]
+mod fmt;
 pub mod limits;
 pub mod lints;
 mod lower;

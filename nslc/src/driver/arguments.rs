@@ -25,6 +25,9 @@ pub enum Command {
     Build(Build),
     #[command(flatten)]
     World(WorldCommand),
+    /// Format source files in place
+    #[command(display_order = 50)]
+    Fmt(super::format::Arguments),
     /// Unpack the runtime's sources, and print the cargo settings that build a world's crate with them
     #[command(display_order = 100)]
     #[command(

@@ -11,7 +11,6 @@ use super::executable::{self, Commands, Mode};
 use super::folder::{File, Folder};
 use super::{runtime, terminal};
 use crate::check::Checked;
-use crate::diagnostics::Colour;
 use crate::emit::{self, RustModule};
 use crate::package::{self, Compilation, CrateName, DiskLoader, Package};
 
@@ -102,11 +101,10 @@ fn translate(source: &Path) -> Result<RustModule> {
 fn compile<T: Send>(source: &Path, format: Format, translate: impl FnOnce(&Checked) -> T + Send) -> Result<T> {
     let Compilation { sources, diagnostics, output } = package::compile(source, &DiskLoader, translate)
         .map_err(|unreadable| Error::Unusable(unreadable.to_string()))?;
-    let colour = if terminal::has_colour() { Colour::On } else { Colour::Off };
-    for diagnostic in &diagnostics {
-        match format {
-            Format::Text => terminal::report(&(diagnostic.render(&sources, colour) + "\n\n")),
-            Format::Json => terminal::print(diagnostic.to_json(&sources) + "\n")?,
+    match format {
+        Format::Text => terminal::diagnostics(&diagnostics, &sources),
+        Format::Json => {
+            diagnostics.iter().try_for_each(|diagnostic| terminal::print(diagnostic.to_json(&sources) + "\n"))?
         }
     }
     output.ok_or(Error::Rejected)

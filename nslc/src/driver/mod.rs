@@ -10,6 +10,7 @@ mod commands;
 mod error;
 mod executable;
 mod folder;
+mod format;
 mod runtime;
 mod terminal;
 mod toolchain;
@@ -26,6 +27,7 @@ pub fn main() -> ExitCode {
         Command::Check(check) => commands::check(&check),
         Command::Build(build) => commands::build(build),
         Command::World(world) => commands::hand_over(&world),
+        Command::Fmt(arguments) => format::run(&arguments),
         Command::Runtime { folder } => commands::unpack_runtime(&folder),
     };
     outcome.unwrap_or_else(|error| {

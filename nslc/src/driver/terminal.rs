@@ -9,6 +9,8 @@ use annotate_snippets::renderer::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::error::{Error, Result};
+use crate::diagnostics::{Colour, Diagnostic};
+use crate::source::Sources;
 
 /// Whether standard error takes colour.
 pub fn has_colour() -> bool {
@@ -36,6 +38,11 @@ pub fn print_path(path: &Path) -> Result<()> {
 /// Writes to standard error. If that fails, there is nowhere left to say so.
 pub fn report(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
+}
+
+pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources) {
+    let colour = if has_colour() { Colour::On } else { Colour::Off };
+    diagnostics.iter().for_each(|diagnostic| report(&(diagnostic.render(sources, colour) + "\n\n")));
 }
 
 pub fn error(message: &str) {

@@ -26,11 +26,14 @@ pub fn compile<Output: Send>(
     loader: &(impl Loader + Sync),
     translate: impl FnOnce(&Checked) -> Output + Send,
 ) -> Result<Compilation<Output>, UnreadableMain> {
-    let passes = || {
+    on_deep_stack(|| {
         let checked = check(main, loader)?;
         let output = (!checked.has_errors()).then(|| translate(&checked));
         Ok(Compilation { sources: checked.sources, diagnostics: checked.diagnostics, output })
-    };
+    })
+}
+
+pub(crate) fn on_deep_stack<Output: Send>(passes: impl FnOnce() -> Output + Send) -> Output {
     thread::scope(|scope| {
         let thread = thread::Builder::new().name("compiler".to_owned()).stack_size(STACK_BYTES);
         let running = thread.spawn_scoped(scope, passes).expect("there is address space for the compiler's stack");

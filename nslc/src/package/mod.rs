@@ -6,6 +6,8 @@ mod disk;
 mod layout;
 mod name;
 
+#[cfg(feature = "cli")]
+pub(crate) use compile::on_deep_stack;
 pub use compile::{Compilation, compile};
 pub use disk::DiskLoader;
 #[cfg(feature = "cli")]

@@ -6,7 +6,7 @@ use crate::source::{FileId, Span};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-pub(super) struct Undecodable {
+pub(crate) struct Undecodable {
     /// Completes "this file is …".
     pub problem: String,
     /// As much of the file as can be shown.
@@ -22,7 +22,7 @@ impl Undecodable {
     }
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Result<&str, Undecodable> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<&str, Undecodable> {
     // Without a byte order mark, a wide encoding shows in the zeros beside the ASCII that a source file starts with.
     let wide = match bytes {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Some("UTF-32"),

@@ -7,6 +7,8 @@ pub mod ast;
 mod braces;
 mod build;
 mod codes;
+#[cfg(feature = "cli")]
+pub(crate) mod concrete;
 mod decode;
 mod emit_calls;
 mod explain;
@@ -18,6 +20,8 @@ mod scan;
 mod tokens;
 
 pub(crate) use codes::MISSING_SEMICOLON;
+#[cfg(feature = "cli")]
+pub(crate) use decode::decode;
 pub use load::{UnreadableMain, load};
 pub use parse::parse;
 

@@ -1,0 +1,4 @@
+//! `nslc fmt`.
+
+mod files;
+mod properties;
