@@ -10,6 +10,11 @@ impl Client {
     /// No player.
     pub const NULL: Client = Client(None);
 
+    /// The player of this name.
+    pub fn named(name: &str) -> Client {
+        Client(Some(name.into()))
+    }
+
     /// The player's name, unless this is `null`.
     pub fn name(&self) -> Option<&str> {
         self.0.as_deref()

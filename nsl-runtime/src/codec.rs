@@ -53,6 +53,12 @@ impl Writer {
         self.bytes.push(count as u8);
     }
 
+    /// Writes the number of a variant, and what it holds.
+    pub(crate) fn variant(&mut self, number: u64, contents: &impl Data) {
+        self.count(number);
+        contents.write(self);
+    }
+
     pub(crate) fn word(&mut self, word: u64) {
         self.bytes.extend_from_slice(&word.to_le_bytes());
     }
@@ -75,6 +81,11 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub(crate) fn new(bytes: &'a [u8], max_depth: u32, locate: &'a dyn Fn(Ref) -> Ref) -> Reader<'a> {
         Reader { bytes, depth_left: max_depth, locate }
+    }
+
+    /// For bytes without suspended calls, whose references need no hints.
+    pub(crate) fn plain(bytes: &'a [u8]) -> Reader<'a> {
+        Reader::new(bytes, 0, &std::convert::identity)
     }
 
     /// Reads a length or the number of a variant.
@@ -130,7 +141,7 @@ impl<'a> Reader<'a> {
         if self.bytes.is_empty() { Ok(()) } else { Err(Malformed("bytes after its end")) }
     }
 
-    fn array<const N: usize>(&mut self) -> Result<[u8; N], Malformed> {
+    pub(crate) fn array<const N: usize>(&mut self) -> Result<[u8; N], Malformed> {
         let (taken, rest) = self.bytes.split_first_chunk().ok_or(Malformed("an early end"))?;
         self.bytes = rest;
         Ok(*taken)

@@ -88,7 +88,7 @@ impl Store {
     pub(crate) fn inspect(&self, handle: Handle) -> Object {
         let mut out = Writer::default();
         self.write_object(handle, &mut out);
-        let mut from = Reader::new(&out.bytes, 0, &std::convert::identity);
+        let mut from = Reader::plain(&out.bytes);
         let object = self.program.schema().read_object(self.directory.id(handle), &mut from);
         object.expect("the schema describes what the classes write")
     }

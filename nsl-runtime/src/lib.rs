@@ -97,6 +97,7 @@ mod compare;
 mod error;
 mod exec;
 mod id;
+mod input;
 #[doc(hidden)]
 pub mod inspect;
 mod object;
@@ -104,6 +105,7 @@ mod output;
 #[doc(hidden)]
 pub mod persist;
 mod program;
+mod recode;
 mod record;
 #[doc(hidden)]
 pub mod schema;
@@ -138,8 +140,9 @@ pub mod built_in {
 pub mod raw {
     pub use crate::compare::Difference;
     pub use crate::exec::claim_native_panic;
+    pub use crate::input::{Command, Input};
     pub use crate::program::Test;
     pub use crate::settings::{Options, ParamValue, Settings};
     pub use crate::simulation::Simulation;
-    pub use crate::step::{Input, with_deep_stack};
+    pub use crate::step::with_deep_stack;
 }

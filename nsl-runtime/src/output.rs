@@ -4,6 +4,7 @@ use std::fmt;
 
 use nsl_std::Str;
 
+use crate::client::Client;
 use crate::id::Ref;
 use crate::record::Parcel;
 
@@ -13,6 +14,8 @@ use crate::record::Parcel;
 pub struct Output {
     /// The running object.
     pub by: Ref,
+    /// For `emit … to`, the one client that gets the event.
+    pub to: Option<Client>,
     /// What it did.
     pub kind: OutputKind,
 }

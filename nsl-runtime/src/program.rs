@@ -28,7 +28,7 @@ pub struct Definition {
     pub tests: &'static [Test],
     /// The types that each `wait` names, in order of number.
     pub wait_lists: &'static [&'static [u16]],
-    /// How to read each of its messages, in order of number.
+    /// How to read each of its messages, inputs and events, in order of number.
     pub messages: &'static [(u16, ReadParcel)],
     /// Makes an empty column for each class.
     pub columns: &'static [fn() -> Column],
@@ -98,6 +98,7 @@ impl Program {
         Rules::new(self, Limits::default()).describe(record)
     }
 
+    /// Reads a message, an input or an event, after its number.
     pub(crate) fn read_message(&self, from: &mut Reader<'_>) -> Result<Parcel, Malformed> {
         let number = from.number()?;
         let read = [BUILT_IN_MESSAGES, self.0.messages].into_iter().find_map(|readers| {

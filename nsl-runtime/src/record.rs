@@ -230,6 +230,12 @@ impl Parcel {
         self.contents.write(out);
     }
 
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut out = Writer::default();
+        self.write(&mut out);
+        out.bytes
+    }
+
     pub(crate) fn show(&self, out: &mut Printer<'_>) {
         self.contents.show(out);
     }
@@ -243,10 +249,7 @@ impl Clone for Parcel {
 
 impl PartialEq for Parcel {
     fn eq(&self, other: &Parcel) -> bool {
-        let (mut left, mut right) = (Writer::default(), Writer::default());
-        self.write(&mut left);
-        other.write(&mut right);
-        left.bytes == right.bytes
+        self.number == other.number && self.to_bytes() == other.to_bytes()
     }
 }
 

@@ -94,6 +94,10 @@ pub struct Class {
     pub kind: ClassKind,
     /// As declared.
     pub fields: &'static [Field],
+    /// The places of the fields that code on a client can reach through a reference, in order.
+    pub shared: &'static [u32],
+    /// The names of the interfaces that it implements.
+    pub interfaces: &'static [&'static str],
     /// The numbers of the messages that it receives, in order.
     pub receives: &'static [u16],
     /// What its objects do once they are born.
@@ -189,6 +193,13 @@ impl Schema {
             Type::Ref(name) => name.into(),
             Type::Client => "client".into(),
         }
+    }
+
+    /// Whether an object of a class fits a reference to the class or interface of this name, or to `object`.
+    pub fn is_a(&self, class: u16, declared: &str) -> bool {
+        let fits =
+            |class: &Class| declared == "object" || declared == class.name || class.interfaces.contains(&declared);
+        self.classes.get(usize::from(class)).is_some_and(fits)
     }
 
     /// The record with this number, built-in ones included.

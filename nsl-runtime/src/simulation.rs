@@ -2,18 +2,20 @@
 
 use std::fmt;
 
+use crate::client::Client;
 use crate::codec::Malformed;
 use crate::error::{RewindError, StartError, Stopped};
 use crate::exec::{Cx, Globals, Trap};
 use crate::id::{LAST_FRAME, Ref};
+use crate::input::Input;
 use crate::inspect::Object;
 use crate::output::Output;
 use crate::program::{Program, Test};
 use crate::record::Parcel;
-use crate::schema::Field;
+use crate::schema::{ClassKind, Field};
 use crate::settings::{Limits, Options, Settings};
-use crate::step::{Engine, Input, TooManyObjects, with_deep_stack};
-use crate::store::Store;
+use crate::step::{Engine, TooManyObjects, with_deep_stack};
+use crate::store::{Player, Store};
 
 /// A world of some program, between two frames.
 pub struct Simulation {
@@ -149,6 +151,31 @@ impl Simulation {
     /// How many objects are alive.
     pub fn population(&self) -> usize {
         self.store.directory.alive()
+    }
+
+    /// The name of each class, and how many of its objects are alive.
+    pub fn population_by_class(&self) -> Vec<(&'static str, usize)> {
+        let classes = (0..).zip(self.program().schema().classes).filter(|(_, class)| class.kind != ClassKind::Test);
+        classes.map(|(number, class)| (class.name, self.store.directory.alive_in(number))).collect()
+    }
+
+    /// The players that have joined and not left, in order of name.
+    pub fn players(&self) -> Vec<Client> {
+        self.store.players.all().map(|(name, _)| Client(Some(name.clone()))).collect()
+    }
+
+    /// Whether an object is in a player's view for the next frame.
+    pub fn sees(&self, who: &Client, id: Ref) -> bool {
+        self.player(who).is_some_and(|player| self.store.sees(player, id))
+    }
+
+    /// The objects that a player may send inputs to in the next frame, in object order.
+    pub fn controls(&self, who: &Client) -> Vec<Ref> {
+        self.player(who).map(|player| player.controls.iter().copied().collect()).unwrap_or_default()
+    }
+
+    fn player(&self, who: &Client) -> Option<&Player> {
+        self.store.players.get(who.0.as_ref()?)
     }
 
     /// Whether an object exists and has not ended.

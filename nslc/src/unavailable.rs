@@ -1,10 +1,8 @@
 //! Refuses the parts of the language that this version checks but cannot run.
 
 use crate::diagnostics::{Code, Diagnostic};
-use crate::program::{Body, Builtin, ExprKind, Node, Program, StmtKind};
-use crate::resolve::function_name;
+use crate::program::{Body, Builtin, ExprKind, Node, PlayerFunction, Program, StmtKind};
 
-const PLAYERS: Code = Code::new("E0901", "players are not available");
 const REGIONS: Code = Code::new("E0902", "regions are not available");
 
 pub fn check(program: &Program, diagnostics: &mut Vec<Diagnostic>) {
@@ -22,24 +20,19 @@ pub fn check(program: &Program, diagnostics: &mut Vec<Diagnostic>) {
 }
 
 fn refusal(node: Node) -> Option<Diagnostic> {
-    let (code, what, span) = match node {
+    let (what, span) = match node {
         Node::Stmt(stmt) => match stmt.kind {
-            StmtKind::Emit { to: Some(_), .. } => (PLAYERS, "emit … to", stmt.span),
-            StmtKind::Migrate { .. } => (REGIONS, "migrate", stmt.span),
+            StmtKind::Migrate { .. } => ("migrate", stmt.span),
             _ => return None,
         },
         Node::Expr(expr) => match expr.kind {
-            ExprKind::Builtin(function @ Builtin::Player(_), _) => (PLAYERS, function_name(function)?, expr.span),
-            ExprKind::Await { .. } => (REGIONS, "await", expr.span),
+            ExprKind::Builtin(Builtin::Player(PlayerFunction::Transfer), _) => ("transfer", expr.span),
+            ExprKind::Await { .. } => ("await", expr.span),
             _ => return None,
         },
     };
-    let reason = if code == PLAYERS {
-        "it is valid NSL, but worlds have no players yet"
-    } else {
-        "it is valid NSL, but worlds have one region so far"
-    };
-    Some(code.at(span, format!("this version of nslc cannot run `{what}`")).note(reason))
+    let reason = "it is valid NSL, but worlds have one region so far";
+    Some(REGIONS.at(span, format!("this version of nslc cannot run `{what}`")).note(reason))
 }
 
 #[cfg(test)]
@@ -47,7 +40,7 @@ mod tests {
     use crate::check::testing::{assert_marked, error_codes};
 
     #[test]
-    fn players_and_regions_are_refused() {
+    fn regions_are_refused() {
         assert_marked(
             "
             event Dealt { }
@@ -57,9 +50,8 @@ mod tests {
                 void execute() {
                     wait ClientJoined as joined;
                     print(region(), here(previous), joined.who.name);
-                    emit Dealt();
-                    viewAll(joined.who); // E0901: `viewAll`
-                    emit Dealt() to joined.who; // E0901
+                    emit Dealt() to joined.who;
+                    transfer(joined.who, place); // E0902: `transfer`
                     migrate place; // E0902: `migrate`
                     print(await previous.size()); // E0902: `await`
                 }

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use crate::error::Stopped;
+use crate::input::Input;
 use crate::persist::Recorder;
 use crate::simulation::Simulation;
-use crate::step::Input;
 
 pub(super) struct Recording {
     bytes: Vec<u8>,

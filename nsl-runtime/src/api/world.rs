@@ -7,9 +7,9 @@ use super::recording::Recording;
 use super::{Frame, Message, Script, View};
 use crate::error::{RewindError, Stopped};
 use crate::id::Ref;
+use crate::input::Input;
 use crate::record::Parcel;
 use crate::simulation::Simulation;
-use crate::step::Input;
 
 /// A running world of the program `S`. The builder in the generated module starts or loads one.
 ///

@@ -2,7 +2,7 @@
 
 use nsl_std::Stream;
 
-use super::{Cx, Lane, Run, SavedRows, Trap};
+use super::{Cx, Lane, Run, SavedRows, Stall, Trap};
 use crate::id::Ref;
 use crate::object::{Header, Heed, NEVER};
 use crate::output::OutputKind;
@@ -26,6 +26,11 @@ impl Batch<'_> {
             let place = *self.due.split_off_first()? as usize - self.first_position;
             let header = &mut self.headers[place];
             if header.mailbox.overflowed() {
+                if cx.environment.horizon.is_some_and(|horizon| horizon.is_guess) {
+                    cx.lane.stalls.push(Stall { id: self.ids[place], lacked: Ref::NULL });
+                    self.stay_due(place, cx);
+                    continue;
+                }
                 let slot = self.ids[place].handle().slot;
                 end(header, slot, cx.lane);
                 cx.lane.overflowed.push(slot);
@@ -44,6 +49,14 @@ impl Batch<'_> {
 
     pub fn finish(&mut self, place: usize, outcome: Result<Run<(), ()>, Trap>, cx: &mut Cx<'_>) {
         let (slot, header) = (cx.running.handle().slot, &mut self.headers[place]);
+        if cx.environment.horizon.is_some() && cx.must_hold_still(&outcome) {
+            drop(outcome.map_err(Trap::open));
+            cx.hold_still(header);
+            return self.stay_due(place, cx);
+        }
+        if cx.lane.reads.is_on() {
+            cx.lane.reads.sign(slot);
+        }
         header.stream = cx.header.stream;
         header.wake = cx.header.wake;
         header.heed = cx.header.heed;
@@ -65,6 +78,11 @@ impl Batch<'_> {
                 }
             }
         }
+    }
+
+    fn stay_due(&mut self, place: usize, cx: &mut Cx<'_>) {
+        self.headers[place].wake = cx.frame + 1;
+        cx.lane.continuing.push((self.first_position + place) as u32);
     }
 }
 

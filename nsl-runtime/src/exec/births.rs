@@ -11,9 +11,11 @@ use nsl_std::Stream;
 use super::trap::Reason;
 use super::{Class, Cx, Raised, Trap, new_column};
 use crate::id::{Family, Ref};
+use crate::object::Status;
 
 pub(crate) struct Birth {
     pub id: Ref,
+    pub parent: Ref,
     pub stream: Stream,
     stage: Stage,
 }
@@ -33,6 +35,10 @@ impl Birth {
     /// Its place in the lane's nursery, unless its constructor failed.
     pub fn place(&self) -> Option<usize> {
         if let Stage::Born { place, .. } = self.stage { Some(place as usize) } else { None }
+    }
+
+    pub(super) fn cancel(&mut self) {
+        self.stage = Stage::Failed;
     }
 }
 
@@ -78,6 +84,7 @@ impl<'frame> Cx<'frame> {
         let id = family.child(ordinal, class);
         self.lane.births.push(Birth {
             id: if environment.is_query { id } else { id.at_slot(environment.directory.claim(class)) },
+            parent: self.running,
             stream: self.header.stream.child(self.frame, ordinal as u64),
             stage: Stage::Constructing,
         });
@@ -88,13 +95,17 @@ impl<'frame> Cx<'frame> {
     }
 
     /// The place in the lane of an object that the running one has made in this frame.
-    fn birth_of(&self, id: Ref) -> Option<usize> {
+    pub(super) fn birth_of(&self, id: Ref) -> Option<usize> {
         let (family, first) = self.children?;
         family.ordinal_of(id)?.checked_add(first).filter(|&place| place < self.lane.births.len())
     }
 
-    pub(super) fn is_newborn(&self, id: Ref) -> bool {
-        self.birth_of(id).is_some_and(|birth| self.lane.births[birth].place().is_some())
+    fn missing(&mut self, id: Ref) -> Raised {
+        if self.status_of_absent(id) == Some(Status::Vacant) {
+            return Raised::MissingObject;
+        }
+        self.lack(id);
+        Raised::Lacking
     }
 
     /// Finds an object of this class that is not where its reference says.
@@ -103,7 +114,8 @@ impl<'frame> Cx<'frame> {
             return Err(Raised::absent(id));
         }
         let Some(birth) = self.birth_of(id) else {
-            let handle = self.environment.directory.find(id).ok_or(Raised::MissingObject)?;
+            let handle = self.environment.directory.find(id).ok_or_else(|| self.missing(id))?;
+            self.lane.reads.note(handle, true);
             return Ok(Found::Slot(handle.slot()));
         };
         match &mut self.lane.births[birth].stage {

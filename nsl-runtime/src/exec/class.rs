@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::births::Found;
 use super::{Cx, Depth, Raised, Run, Trap};
-use crate::codec::Data;
+use crate::codec::{Data, Writer};
 use crate::id::Ref;
 use crate::settings::Settings;
 
@@ -35,6 +35,9 @@ pub trait Class: Data + Clone + Default + Send + Sync + 'static {
     /// Copies the fields that others can reach.
     fn publish(&self, view: &mut Self::View);
 
+    /// Writes the fields that the schema calls shared.
+    fn share(_view: &Self::View, _out: &mut Writer) {}
+
     /// The references through which it reads the most, first the busiest. Objects that share them are run one after
     /// another, while what they read is in the cache.
     fn neighbours(&self) -> [Ref; 2] {
@@ -48,6 +51,9 @@ pub trait Class: Data + Clone + Default + Send + Sync + 'static {
 /// The objects of one class as they were at the end of the last frame.
 pub struct Table<C: Class> {
     pub(super) rows: Vec<Row<C::View>>,
+    /// While a server logs reads, the rows are here instead. Every read then misses and is noted on the slow path,
+    /// so the fast one needs no test.
+    pub(super) logged_rows: Vec<Row<C::View>>,
 }
 
 #[derive(Default)]
@@ -59,7 +65,7 @@ pub(super) struct Row<View> {
 
 impl<C: Class> Default for Table<C> {
     fn default() -> Self {
-        Table { rows: Vec::new() }
+        Table { rows: Vec::new(), logged_rows: Vec::new() }
     }
 }
 
@@ -86,8 +92,13 @@ impl<C: Class> Table<C> {
         rest: u64,
         cx: &mut Cx<'frame>,
     ) -> Result<&'a C::View, Raised> {
-        Ok(match cx.search(Ref::from_words(tag, birth, rest), C::NUMBER)? {
-            Found::Slot(slot) => &self.rows[slot].view,
+        let id = Ref::from_words(tag, birth, rest);
+        if let Some(row) = self.logged_rows.get(id.slot()).filter(|row| row.tag == tag) {
+            cx.lane.reads.note(id.handle(), true);
+            return Ok(&row.view);
+        }
+        Ok(match cx.search(id, C::NUMBER)? {
+            Found::Slot(slot) => &self.rows.get(slot).unwrap_or_else(|| &self.logged_rows[slot]).view,
             Found::Newborn(view) => view.downcast_ref().expect("a newborn's view has its class's type"),
         })
     }

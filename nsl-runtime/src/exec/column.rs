@@ -5,7 +5,7 @@
 use std::any::Any;
 use std::ops::{Deref, DerefMut};
 
-use super::{Batch, Class, Cx, Globals};
+use super::{Batch, Class, Cx, Globals, Table};
 use crate::codec::{Malformed, Reader, Writer};
 use crate::id::Ref;
 use crate::object::{Letter, SavedHeader};
@@ -49,6 +49,15 @@ pub(crate) trait Objects: Any + Send + Sync {
 
     /// Shows readers the objects at these positions as they are now. `ids` has every position of the class.
     fn publish(&self, positions: &[u32], ids: &[Ref], globals: &mut dyn Globals);
+
+    /// Starts or stops sending every read of the class down the path that logs it.
+    fn toggle_logging(&self, globals: &mut dyn Globals);
+
+    /// Writes the shared fields of an object as readers see them.
+    fn share_published(&self, slot: usize, globals: &mut dyn Globals, out: &mut Writer);
+
+    /// Writes the shared fields of an object as they are now.
+    fn share(&self, position: usize, out: &mut Writer);
 
     fn neighbours(&self, position: usize) -> [Ref; 2];
 
@@ -97,6 +106,10 @@ impl<C: Class> Part for &mut [C] {
     }
 }
 
+fn table<C: Class>(globals: &mut dyn Globals) -> &mut Table<C> {
+    C::table((globals as &mut dyn Any).downcast_mut().expect("the globals are this program's"))
+}
+
 impl<C: Class> Objects for Vec<C> {
     fn resize(&mut self, length: usize) {
         self.resize_with(length, C::default);
@@ -114,8 +127,7 @@ impl<C: Class> Objects for Vec<C> {
     }
 
     fn publish(&self, positions: &[u32], ids: &[Ref], globals: &mut dyn Globals) {
-        let globals = (globals as &mut dyn Any).downcast_mut().expect("the globals are this program's");
-        let rows = &mut C::table(globals).rows;
+        let rows = &mut table::<C>(globals).rows;
         rows.resize_with(self.len(), Default::default);
         for &position in positions {
             let id = ids[position as usize];
@@ -123,6 +135,21 @@ impl<C: Class> Objects for Vec<C> {
             row.tag = id.tag();
             self[position as usize].publish(&mut row.view);
         }
+    }
+
+    fn toggle_logging(&self, globals: &mut dyn Globals) {
+        let Table { rows, logged_rows } = table::<C>(globals);
+        std::mem::swap(rows, logged_rows);
+    }
+
+    fn share_published(&self, slot: usize, globals: &mut dyn Globals, out: &mut Writer) {
+        C::share(&table::<C>(globals).rows[slot].view, out);
+    }
+
+    fn share(&self, position: usize, out: &mut Writer) {
+        let mut view = C::View::default();
+        self[position].publish(&mut view);
+        C::share(&view, out);
     }
 
     fn neighbours(&self, position: usize) -> [Ref; 2] {

@@ -10,19 +10,21 @@ use elsa::FrozenVec;
 use nsl_std::{Array, Budget, Error, Float, Printer, Str, Value};
 
 use super::trap::{Reason, Unwinding};
-use super::{Lane, Raised, Trap};
+use super::{Horizon, Lane, Raised, Trap};
 use crate::client::Client;
 use crate::id::{Family, LAST_FRAME, Ref};
-use crate::object::{Directory, Header, Heed, NEVER};
+use crate::object::{Directory, Header, Heed, NEVER, Status};
 use crate::output::{Cause, Fault, Output, OutputKind};
 use crate::program::Program;
 use crate::record::{Parcel, Record};
+use crate::schema::{self, ClassKind};
 use crate::settings::Limits;
 
 /// What stays the same for the life of a world.
 pub(crate) struct Rules {
     pub limits: Limits,
     pub class_names: Vec<&'static str>,
+    classes: &'static [schema::Class],
     pub wait_lists: &'static [&'static [u16]],
 }
 
@@ -31,6 +33,8 @@ pub(crate) struct Environment<'frame> {
     pub frame: u64,
     pub rules: &'frame Rules,
     pub directory: &'frame Directory,
+    /// Set on a client, which has only a part of the world.
+    pub horizon: Option<&'frame Horizon>,
     /// How many more objects may be made. Below 0, the world stops.
     pub(super) room: AtomicIsize,
     /// Whether what the code does is thrown away, so that its births must leave no trace.
@@ -46,6 +50,8 @@ pub struct Cx<'frame> {
     pub(super) header: Header,
     /// Once it has made an object in this frame: their family, and the place of the first in the lane.
     pub(super) children: Option<(Family, usize)>,
+    /// On a client, the first object that it needed and could not have, or `null`.
+    pub(super) lacked: Ref,
     pub(super) environment: &'frame Environment<'frame>,
     pub(super) lane: &'frame mut Lane,
     /// Only grows, so that a view can be read while the context changes.
@@ -67,7 +73,13 @@ impl Depth {
 impl Rules {
     pub fn new(program: &Program, limits: Limits) -> Rules {
         let class_names = program.schema().classes.iter().map(|class| class.name).collect();
-        Rules { limits, class_names, wait_lists: program.0.wait_lists }
+        Rules { limits, class_names, classes: program.schema().classes, wait_lists: program.0.wait_lists }
+    }
+
+    /// Whether clients may hold objects of this class.
+    #[inline]
+    pub fn is_ordinary(&self, class: u16) -> bool {
+        self.classes.get(usize::from(class)).is_some_and(|class| class.kind == ClassKind::Ordinary)
     }
 
     /// A record as NSL prints it.
@@ -86,6 +98,7 @@ impl<'frame> Environment<'frame> {
             frame,
             rules,
             directory,
+            horizon: None,
             room: isize::try_from(room).unwrap_or(isize::MAX).into(),
             is_query: false,
         }
@@ -93,7 +106,11 @@ impl<'frame> Environment<'frame> {
 
     /// For a read-only method that the host calls after `frame`. It runs as it would in the next one.
     pub fn for_query(frame: u64, rules: &'frame Rules, directory: &'frame Directory) -> Self {
-        Environment { frame: frame + 1, rules, directory, room: isize::MAX.into(), is_query: true }
+        Environment { frame: frame + 1, rules, directory, horizon: None, room: isize::MAX.into(), is_query: true }
+    }
+
+    pub fn within(self, horizon: Option<&'frame Horizon>) -> Self {
+        Environment { horizon, ..self }
     }
 
     /// Whether the frame's births stayed within the limit on objects.
@@ -110,6 +127,7 @@ impl<'frame> Environment<'frame> {
             running: Ref::NULL,
             header: Header::default(),
             children: None,
+            lacked: Ref::NULL,
             environment: self,
             lane,
             newborn_views: &FrozenVec::new(),
@@ -192,7 +210,7 @@ impl Cx<'_> {
     }
 
     pub(super) fn output(&mut self, kind: OutputKind) {
-        self.lane.outputs.push(Output { by: self.running, kind });
+        self.lane.outputs.push(Output { by: self.running, to: None, kind });
     }
 
     /// The report for a trap that reached the top of the stack, unless it is no fault of the running object.
@@ -200,7 +218,7 @@ impl Cx<'_> {
         let rules = self.environment.rules;
         let Unwinding { reason, stack } = trap.open();
         let cause = match reason {
-            Reason::Quit | Reason::ObjectLimit => return None,
+            Reason::Quit | Reason::ObjectLimit | Reason::Lacking => return None,
             Reason::Thrown(exception) => Cause::Exception(rules.describe(&exception)),
             Reason::Assertion(message) => Cause::Assertion(message.map(|text| text.to_string())),
             Reason::NativePanic(message) => Cause::NativePanic(message),
@@ -311,7 +329,19 @@ pub fn watch(watched: Ref, watcher: Ref, cx: &mut Cx<'_>) -> Result<(), Raised> 
 
 /// `alive(id)`.
 pub fn alive(id: Ref, cx: &mut Cx<'_>) -> bool {
-    cx.environment.directory.find_alive(id).is_some() || cx.is_newborn(id)
+    let directory = cx.environment.directory;
+    if let Some(handle) = directory.find(id) {
+        cx.lane.reads.note(handle, false);
+        return matches!(directory.status(handle), Status::Alive | Status::Ghost);
+    }
+    if let Some(birth) = cx.birth_of(id) {
+        return cx.lane.births[birth].place().is_some();
+    }
+    let status = if id.is_null() { Some(Status::Vacant) } else { cx.status_of_absent(id) };
+    if status.is_none() {
+        cx.lack(id);
+    }
+    status == Some(Status::Alive)
 }
 
 /// `rand(bound)` for an `int`.

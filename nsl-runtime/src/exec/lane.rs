@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::Column;
 use super::births::Birth;
+use super::{Column, ReadLog, Stall};
 use crate::id::Ref;
+use crate::input::Input;
 use crate::object::Letter;
 use crate::output::Output;
 use crate::record::Parcel;
@@ -36,4 +37,9 @@ pub(crate) struct Lane {
     /// Watcher and watched.
     pub watches: Vec<(Ref, Ref)>,
     pub outputs: Vec<Output>,
+    /// What running objects asked for on behalf of players.
+    pub requests: Vec<(Ref, Input)>,
+    pub reads: ReadLog,
+    /// On a client, the objects that held still, in the order in which they ran.
+    pub stalls: Vec<Stall>,
 }

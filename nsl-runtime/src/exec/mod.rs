@@ -5,8 +5,11 @@ mod births;
 mod class;
 mod column;
 mod context;
+mod horizon;
 mod lane;
 mod native;
+pub mod players;
+mod reads;
 mod suspend;
 mod trap;
 
@@ -19,7 +22,9 @@ pub use context::{
     Cx, Depth, Mail, Show, alive, client_name, emit, print, rand_float, rand_int, send, shuffle, text, watch,
 };
 pub(crate) use context::{Environment, Rules};
+pub(crate) use horizon::{Horizon, Stall};
 pub(crate) use lane::Lane;
 pub use native::{call_native, claim_native_panic};
+pub(crate) use reads::{Read, ReadLog, Reading};
 pub use suspend::{Boxed, Run, first_key, take_first};
 pub use trap::{At, Caught, Raised, Source, Trap};

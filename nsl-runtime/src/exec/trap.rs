@@ -42,6 +42,8 @@ pub(crate) enum Reason {
     SizeLimit,
     /// The whole world is stopping.
     ObjectLimit,
+    /// A client needs an object that it does not have.
+    Lacking,
 }
 
 /// What the runtime's own operations raise.
@@ -58,6 +60,8 @@ pub enum Raised {
     StepLimit,
     /// Too many calls.
     DepthLimit,
+    /// On a client, the running object holds still.
+    Lacking,
 }
 
 impl Trap {
@@ -85,7 +89,7 @@ impl Trap {
     #[cold]
     #[inline(never)]
     pub fn at(mut self, source: &'static Source, line: u32) -> Trap {
-        if !matches!(self.0.reason, Reason::Quit) {
+        if !self.is_quit() {
             self.0.stack.push(Location { function: source.function, file: source.file, line });
         }
         self
@@ -94,6 +98,10 @@ impl Trap {
     /// Whether it is an exception, which `catch` sees and for which `inout` arguments are copied back.
     pub fn is_exception(&self) -> bool {
         matches!(self.0.reason, Reason::Thrown(_))
+    }
+
+    pub(crate) fn is_quit(&self) -> bool {
+        matches!(self.0.reason, Reason::Quit)
     }
 
     pub(crate) fn open(self) -> Unwinding {
@@ -126,6 +134,7 @@ impl From<Raised> for Trap {
             Raised::NotReady => Trap::throw(record::NotReady {}),
             Raised::StepLimit => Trap::new(Reason::StepLimit),
             Raised::DepthLimit => Trap::new(Reason::DepthLimit),
+            Raised::Lacking => Trap::new(Reason::Lacking),
         }
     }
 }

@@ -15,6 +15,17 @@ pub(crate) enum Status {
     Alive,
     /// It ended in the last frame, and can be read for one more.
     Ended,
+    /// On a client: it is alive on the server, and only its shared fields are here.
+    Ghost,
+    /// Likewise, but it ended in the last frame.
+    EndedGhost,
+}
+
+impl Status {
+    /// Whether the object's whole state is here.
+    pub fn is_held(self) -> bool {
+        matches!(self, Status::Alive | Status::Ended)
+    }
 }
 
 pub(crate) struct Directory {
@@ -51,6 +62,10 @@ impl Directory {
         self.alive
     }
 
+    pub fn alive_in(&self, class: usize) -> usize {
+        self.classes[class].statuses.iter().filter(|&&status| status == Status::Alive).count()
+    }
+
     /// The identifier at each position of a class; `null` where it is vacant.
     pub fn ids(&self, class: usize) -> &[Ref] {
         &self.classes[class].ids
@@ -79,9 +94,9 @@ impl Directory {
         self.classes[handle.class()].statuses[handle.slot()]
     }
 
-    /// Every object that is alive or has just ended, in no meaningful order.
+    /// Every object that is alive or has just ended, in no meaningful order. Ghosts are left out.
     pub fn all(&self) -> impl Iterator<Item = Ref> {
-        self.classes.iter().flat_map(|slots| &slots.ids).copied().filter(|id| !id.is_null())
+        self.classes.iter().flat_map(|slots| slots.ids.iter().copied().filter(|id| slots.statuses[id.slot()].is_held()))
     }
 
     #[inline]

@@ -5,10 +5,10 @@ use super::envelope::unpack;
 use super::{FileKind, LoadError, PlayError, description};
 use crate::codec::Malformed;
 use crate::id::LAST_FRAME;
+use crate::input::Input;
 use crate::program::Program;
 use crate::settings::{Options, Settings};
 use crate::simulation::Simulation;
-use crate::step::Input;
 
 /// The bytes of a replay, checked as far as its start.
 #[derive(Debug)]

@@ -4,8 +4,8 @@ use super::container::{Section, SectionWriter};
 use super::envelope::pack;
 use super::{FileKind, description};
 use crate::error::Stopped;
+use crate::input::Input;
 use crate::simulation::Simulation;
-use crate::step::Input;
 
 /// Turns a world's start and frames into the bytes of a replay.
 ///

@@ -1,16 +1,17 @@
 //! The second half of a frame: what the objects did becomes the world's state.
 
 use super::Engine;
+use super::players::inherit_views;
 use crate::exec::Lane;
 use crate::id::{Handle, Ref};
 use crate::output::{Cause, Fault, Output, OutputKind};
 use crate::record::{Ended, Parcel};
-use crate::store::Store;
+use crate::store::{Origin, Store};
 
 impl Engine {
-    /// Merges the first `lanes` lanes, and leaves them empty.
-    pub(super) fn commit(&mut self, store: &mut Store, lanes: usize) {
-        let lanes = &mut self.lanes[..lanes];
+    /// Merges the lanes, and leaves them empty.
+    pub fn commit(&mut self, store: &mut Store) {
+        let lanes = &mut self.lanes[..self.lanes_in_use];
         self.outputs.clear();
         store.settle_claims();
         store.remove_leaving();
@@ -29,13 +30,19 @@ impl Engine {
             self.senders.extend(lane.senders.drain(..).map(|(sender, letters)| (sender, place, letters)));
         }
         self.senders.sort_by_key(|&(sender, ..)| sender);
-        for (_, place, letters) in self.senders.drain(..) {
+        for (sender, place, letters) in self.senders.drain(..) {
             for (to, message) in &mut lanes[place].letters[letters] {
-                store.deliver_if_received(*to, message.take().expect("a letter has one sender"));
+                let message = message.take().expect("a letter has one sender");
+                if store.receives(*to, &message) {
+                    self.foreign.deliver_ahead_of_own(*to, store);
+                    store.deliver(*to, message, Origin::Object(sender.handle()));
+                }
             }
         }
+        self.foreign.deliver_rest(store);
         lanes.iter_mut().for_each(|lane| lane.letters.clear());
-        settle_watches(store, lanes);
+        settle_watches(store, lanes, std::mem::take(&mut self.foreign.notices));
+        self.settle_players(store, self.lanes_in_use);
 
         self.outputs.sort_by_key(|output| output.by);
     }
@@ -64,13 +71,18 @@ fn report_overflows(store: &Store, lane: &mut Lane) {
             cause: Cause::MailboxLimit(store.rules.limits.mailbox),
             stack: object.calls.iter().rev().map(|call| call.location).collect(),
         };
-        lane.outputs.push(Output { by: object.id, kind: OutputKind::Fault(Box::new(fault)) });
+        lane.outputs.push(Output { by: object.id, to: None, kind: OutputKind::Fault(Box::new(fault)) });
     }
 }
 
 fn add_newborns(store: &mut Store, lane: &mut Lane) {
     if lane.births.is_empty() {
         return;
+    }
+    inherit_views(store, lane);
+    if let Some(journal) = &mut store.journal {
+        let born = lane.births.iter().filter(|birth| birth.place().is_some());
+        journal.births.extend(born.map(|birth| (birth.parent.handle(), birth.id.handle())));
     }
     for birth in lane.births.drain(..) {
         match (birth.place(), &mut lane.nursery[usize::from(birth.id.class())]) {
@@ -86,10 +98,11 @@ fn add_newborns(store: &mut Store, lane: &mut Lane) {
 }
 
 /// Starts the frame's watches, and sends `Ended` for those whose object is no longer alive.
-fn settle_watches(store: &mut Store, lanes: &mut [Lane]) {
-    let mut notices: Vec<(Ref, Ref)> = Vec::new();
+///
+/// A client sees only the ends of objects that it runs. `notices` has the rest, each with its watcher.
+fn settle_watches(store: &mut Store, lanes: &mut [Lane], mut notices: Vec<(Ref, Ref)>) {
     for (watcher, watched) in lanes.iter_mut().flat_map(|lane| lane.watches.drain(..)) {
-        if store.directory.find_alive(watched).is_none() {
+        if store.horizon.is_none() && store.directory.find_alive(watched).is_none() {
             notices.push((watched, watcher));
         } else if store.directory.find_alive(watcher).is_some() {
             store.add_watch(watcher, watched);
@@ -100,12 +113,12 @@ fn settle_watches(store: &mut Store, lanes: &mut [Lane]) {
         for watched in store.watches.watched_by(ended) {
             store.remove_watch(ended, watched);
         }
-        for watcher in store.watches.watchers_of(ended) {
-            store.remove_watch(watcher, ended);
-            notices.push((ended, watcher));
-        }
+        notices.extend(store.watches.watchers_of(ended).into_iter().map(|watcher| (ended, watcher)));
     }
     notices.sort_unstable();
     notices.dedup();
-    notices.into_iter().for_each(|(who, watcher)| store.deliver(watcher, Parcel::new(Ended { who })));
+    for (who, watcher) in notices {
+        store.remove_watch(watcher, who);
+        store.deliver(watcher, Parcel::new(Ended { who }), Origin::End(who));
+    }
 }

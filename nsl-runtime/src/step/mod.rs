@@ -4,19 +4,21 @@
 //! themselves and their lane. Then the lanes are merged in object order, whichever thread filled them.
 
 mod commit;
-mod input;
+mod foreign;
+mod players;
 mod run;
 mod threads;
 
 use std::ops::Range;
 
-pub use input::Input;
-use nsl_std::Stream;
+pub(crate) use foreign::Foreign;
+use nsl_std::{Str, Stream};
+pub(crate) use threads::Threads;
 pub use threads::with_deep_stack;
 
-use self::threads::Threads;
-use crate::exec::{Cx, Environment, Globals, Lane, SavedRows, Trap};
+use crate::exec::{Cx, Environment, Globals, Lane, SavedRows, Stall, Trap};
 use crate::id::Ref;
+use crate::input::Input;
 use crate::output::{Fault, Output};
 use crate::settings::{Options, Settings};
 use crate::store::Store;
@@ -26,20 +28,28 @@ pub(crate) struct TooManyObjects;
 
 /// The threads, and buffers that are reused from frame to frame. Nothing here is state of the world.
 pub(crate) struct Engine {
-    threads: Threads,
+    pub threads: Threads,
     stress: bool,
     /// By class, the positions that run in this frame.
-    running: Vec<Vec<u32>>,
+    pub running: Vec<Vec<u32>>,
     /// By class, about how many steps one of its objects takes in a frame, once that is known.
     costs: Vec<Option<u64>>,
     frames_until_regrouping: u32,
+    /// The first `lanes_in_use` are those of the present or last frame.
     lanes: Vec<Lane>,
+    lanes_in_use: usize,
     /// For each lane in use, where its objects are saved for the history.
     saved: Vec<Option<Box<SavedRows>>>,
     /// The sender, the lane and the letters there.
     senders: Vec<(Ref, usize, Range<usize>)>,
     /// What came out of the last frame.
     pub outputs: Vec<Output>,
+    /// The players that were kicked in it, and why.
+    pub kicks: Vec<(Str, Str)>,
+    /// On a client, the objects that held still in it.
+    pub stalls: Vec<Stall>,
+    /// On a client, what the server has sent for the end of the next frame.
+    pub foreign: Foreign,
 }
 
 impl Engine {
@@ -51,9 +61,13 @@ impl Engine {
             costs: vec![None; store.classes.len()],
             frames_until_regrouping: 0,
             lanes: vec![Lane::default()],
+            lanes_in_use: 1,
             saved: Vec::new(),
             senders: Vec::new(),
             outputs: Vec::new(),
+            kicks: Vec::new(),
+            stalls: Vec::new(),
+            foreign: Foreign::default(),
         }
     }
 
@@ -80,17 +94,28 @@ impl Engine {
         let outcome = environment.with_context(&mut self.lanes[0], |cx| {
             cx.run_as_root(Stream::from_seed(seed), |cx| populate(&*store.globals, cx)).map_err(|trap| cx.fault(trap))
         });
-        self.commit(store, 1);
+        self.commit(store);
         outcome.map_or_else(|fault| fault.map(Err).ok_or(TooManyObjects), |value| Ok(Ok(value)))
     }
 
     pub fn step(&mut self, store: &mut Store, inputs: &[Input]) -> Result<(), TooManyObjects> {
+        let outcome = self.run(store, inputs);
+        self.commit(store);
+        outcome
+    }
+
+    /// The first half of a frame. Until [`Engine::commit`], the tables and the directory are those of the last one.
+    pub fn run(&mut self, store: &mut Store, inputs: &[Input]) -> Result<(), TooManyObjects> {
         store.history.open_frames(1, &mut store.directory);
-        inputs.iter().for_each(|input| input.apply(store));
+        self.kicks.clear();
+        inputs.iter().for_each(|input| self.apply(store, input));
         store.frame += 1;
         store.schedule.take_due(store.frame, &store.directory, &mut self.running);
-        let (lanes, within_limit) = self.run_due(store);
-        self.commit(store, lanes);
-        if within_limit { Ok(()) } else { Err(TooManyObjects) }
+        if self.run_due(store) { Ok(()) } else { Err(TooManyObjects) }
+    }
+
+    /// The lanes of the present or last frame.
+    pub fn lanes(&self) -> &[Lane] {
+        &self.lanes[..self.lanes_in_use]
     }
 }

@@ -1,6 +1,7 @@
 //! The first half of a frame: the due objects run.
 
 use super::Engine;
+use crate::codec::{Reader, Writer};
 use crate::exec::{Batch, Cx, Environment, Lane, Part, SavedRows};
 use crate::id::Ref;
 use crate::object::Header;
@@ -47,13 +48,14 @@ impl Job<'_> {
 }
 
 impl Engine {
-    /// Gives the number of lanes used, and whether the births stayed within the limit.
-    pub(super) fn run_due(&mut self, store: &mut Store) -> (usize, bool) {
+    /// Says whether the births stayed within the limit.
+    pub(super) fn run_due(&mut self, store: &mut Store) -> bool {
         self.regroup(store);
         let job_steps = self.steps_per_job();
-        let lanes = self.assign_lanes(store, job_steps);
-        let Store { frame, rules, directory, classes, globals, .. } = store;
-        let environment = Environment::for_frame(*frame, rules, directory);
+        self.lanes_in_use = self.assign_lanes(store, job_steps);
+        toggle_logging(store);
+        let Store { frame, rules, directory, classes, globals, horizon, .. } = store;
+        let environment = Environment::for_frame(*frame, rules, directory).within(horizon.as_ref());
         let mut free_lanes = self.lanes.iter_mut().zip(&mut self.saved);
         let mut job = |due, first_position, ids, headers| {
             let (lane, saved) = free_lanes.next().expect("there is a lane for each job");
@@ -77,15 +79,36 @@ impl Engine {
                 first_position += length;
             }
         }
-        if !parallel.is_empty() {
-            self.threads.for_each(parallel, |(job, mut part)| {
-                job.run(&environment, |batch, cx| part.run(batch, &**globals, cx));
-            });
-        }
+        self.threads.for_each(parallel, |(job, mut part)| {
+            job.run(&environment, |batch, cx| part.run(batch, &**globals, cx));
+        });
         let within_limit = environment.had_room();
+        toggle_logging(store);
+        self.restore_stalled(store);
         self.saved.drain(..).flatten().for_each(|rows| store.history.note_rows(rows));
-        self.update_costs(lanes);
-        (lanes, within_limit)
+        self.update_costs(self.lanes_in_use);
+        within_limit
+    }
+
+    /// Gives the objects that held still their fields and calls back, from the copies made for the history.
+    fn restore_stalled(&mut self, store: &mut Store) {
+        self.stalls.clear();
+        let mut copy = Writer::default();
+        for (lane, saved) in self.lanes.iter_mut().zip(&self.saved).filter(|(lane, _)| !lane.stalls.is_empty()) {
+            let saved = saved.as_ref().expect("a client keeps a history");
+            let mut rows = saved.slots.iter().enumerate();
+            for handle in lane.stalls.iter().map(|stall| stall.id.handle()) {
+                let (row, _) = rows.find(|&(_, &slot)| slot == handle.slot).expect("each was saved, in this order");
+                copy.bytes.clear();
+                saved.objects.get().write(row, &mut copy);
+                let locate = |id| store.directory.hinted(id);
+                let mut from = Reader::new(&copy.bytes, store.rules.limits.depth, &locate);
+                let read =
+                    store.classes[handle.class()].objects.get_mut().read(store.directory.position(handle), &mut from);
+                read.expect("a class reads what it wrote");
+            }
+            self.stalls.append(&mut lane.stalls);
+        }
     }
 
     /// Now and then, brings the running objects that read the same others together.
@@ -120,7 +143,9 @@ impl Engine {
                 if self.lanes.len() == self.saved.len() {
                     self.lanes.push(Lane::default());
                 }
-                self.lanes[self.saved.len()].class = class;
+                let lane = &mut self.lanes[self.saved.len()];
+                lane.class = class;
+                lane.reads.reset(store.journal.is_some() && store.rules.is_ordinary(class));
                 self.saved.push(store.history.blank_rows(class));
             }
         }
@@ -135,6 +160,12 @@ impl Engine {
             let faded = self.costs[class].map_or(0, |cost| cost - cost.div_ceil(8));
             self.costs[class] = Some(faded.max(steps / self.running[class].len() as u64));
         }
+    }
+}
+
+fn toggle_logging(store: &mut Store) {
+    if store.journal.is_some() {
+        store.classes.iter().for_each(|class| class.objects.get().toggle_logging(&mut *store.globals));
     }
 }
 

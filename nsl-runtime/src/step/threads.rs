@@ -44,7 +44,7 @@ pub fn with_deep_stack<T: Send>(depth: u32, work: impl FnOnce() -> T + Send) -> 
     }
 }
 
-pub(super) struct Threads {
+pub(crate) struct Threads {
     count: usize,
     depth: u32,
     /// All but the calling thread. Started by the first frame that needs them.
@@ -64,6 +64,9 @@ impl Threads {
     /// Does every job. The calling thread starts at once, so that it never waits for a helper to wake.
     pub fn for_each<Job: Send>(&mut self, jobs: Vec<Job>, work: impl Fn(Job) + Sync) {
         let wanted = jobs.len().min(self.count);
+        if wanted < 2 {
+            return jobs.into_iter().for_each(work);
+        }
         let queue = Mutex::new(jobs.into_iter());
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = || std::iter::from_fn(next).for_each(&work);

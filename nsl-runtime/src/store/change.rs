@@ -2,8 +2,9 @@
 
 use nsl_std::Stream;
 
-use super::Store;
 use super::history::Undo;
+use super::journal::Arrival;
+use super::{Origin, Store};
 use crate::exec::Column;
 use crate::id::{Handle, Ref};
 use crate::object::{Header, Heed, NEVER, Status};
@@ -38,6 +39,9 @@ impl Store {
             let mut saved = self.history.blank_rows(same_class[0].class);
             for &handle in same_class {
                 self.history.note(Undo::Removed(self.directory.id(handle)));
+                if let Some(horizon) = &mut self.horizon {
+                    horizon.departed.insert(self.directory.id(handle), self.frame);
+                }
                 let header = std::mem::take(self.header_mut(handle));
                 let objects = self.classes[handle.class()].objects.get_mut();
                 objects.evict(self.directory.position(handle), saved.as_mut().map(|saved| &mut saved.objects));
@@ -59,16 +63,31 @@ impl Store {
     }
 
     /// Puts a message into a mailbox, for the frame after `self.frame`, unless the class does not receive it.
-    pub fn deliver_if_received(&mut self, to: Ref, message: Parcel) {
-        let class = self.program.schema().classes.get(usize::from(to.class()));
-        if class.is_some_and(|class| class.receives.binary_search(&message.number()).is_ok()) {
-            self.deliver(to, message);
+    pub fn deliver_if_received(&mut self, to: Ref, message: Parcel, origin: Origin) {
+        if self.receives(to, &message) {
+            self.deliver(to, message, origin);
         }
     }
 
+    #[inline]
+    pub fn receives(&self, to: Ref, message: &Parcel) -> bool {
+        let class = self.program.schema().classes.get(usize::from(to.class()));
+        class.is_some_and(|class| class.receives.binary_search(&message.number()).is_ok())
+    }
+
+    /// Whether an object is alive, and one more message would not make it fault.
+    pub fn has_room_for_mail(&self, id: Ref) -> bool {
+        self.directory
+            .find_alive(id)
+            .is_some_and(|handle| self.header(handle).mailbox.len() < self.rules.limits.mailbox)
+    }
+
     /// Puts a message into a mailbox, for the frame after `self.frame`.
-    pub fn deliver(&mut self, to: Ref, message: Parcel) {
+    pub fn deliver(&mut self, to: Ref, message: Parcel, origin: Origin) {
         let Some(handle) = self.directory.find_alive(to) else { return };
+        if let Some(journal) = self.journal.as_mut().filter(|_| self.rules.is_ordinary(handle.class)) {
+            journal.arrivals.push(Arrival { to: handle, origin, message: message.clone() });
+        }
         let header = &mut self.classes[handle.class()].headers[self.directory.position(handle)];
         if header.mailbox.overflowed() {
             return;
@@ -99,9 +118,10 @@ impl Store {
     }
 
     pub fn remove_watch(&mut self, watcher: Ref, watched: Ref) {
-        self.watches.remove(watcher, watched);
-        self.invalidate_hash(watcher);
-        self.history.note(Undo::Unwatched(Box::new((watcher, watched))));
+        if self.watches.remove(watcher, watched) {
+            self.invalidate_hash(watcher);
+            self.history.note(Undo::Unwatched(Box::new((watcher, watched))));
+        }
     }
 
     pub(super) fn invalidate_hash(&mut self, id: Ref) {

@@ -57,12 +57,17 @@ impl Store {
             self.hashes.sum = self.hashes.sum.wrapping_add(hash).wrapping_sub(entry.hash);
             *entry = Entry { hash, stale: false };
         }
-        self.hashes.sum
+        self.hashes.sum.wrapping_add(self.players.hash())
+    }
+
+    /// An object's share of the last [`Store::hash`].
+    pub fn hash_of(&self, handle: Handle) -> u64 {
+        self.hashes.entries[handle.class()].get(handle.slot()).map_or(0, |entry| entry.hash)
     }
 
     fn hash_object(&self, handle: Handle, out: &mut Writer) -> u64 {
         let id = self.directory.id(handle);
-        if id.is_null() {
+        if !self.directory.status(handle).is_held() {
             return 0;
         }
         out.bytes.clear();

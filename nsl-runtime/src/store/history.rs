@@ -3,7 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::OnceLock;
 
+use nsl_std::Str;
+
 use super::Store;
+use super::players::Entry;
 use crate::exec::{Column, SavedRows};
 use crate::id::{Handle, Ref};
 use crate::object::{Directory, Header, Heed, Status};
@@ -23,6 +26,7 @@ pub(super) enum Undo {
     },
     Watched(Box<(Ref, Ref)>),
     Unwatched(Box<(Ref, Ref)>),
+    Player(Box<(Str, Entry)>),
 }
 
 #[derive(Default)]
@@ -189,6 +193,9 @@ impl Store {
             Undo::Removed(id) => {
                 self.directory.insert(id, Status::Ended);
                 self.leaving.push(id.handle());
+                if let Some(horizon) = &mut self.horizon {
+                    horizon.departed.remove(&id);
+                }
             }
             Undo::Delivered { handle, number, wake, heed } => {
                 let header = self.unschedule(handle, changed);
@@ -202,6 +209,7 @@ impl Store {
                 self.watches.remove(pair.0, pair.1);
                 self.invalidate_hash(pair.0);
             }
+            Undo::Player(entry) => drop(self.players.set(&entry.0, entry.1)),
             Undo::Unwatched(pair) => {
                 self.watches.insert(pair.0, pair.1);
                 self.invalidate_hash(pair.0);

@@ -1,11 +1,11 @@
 //! The canonical bytes of objects and of a whole world.
 //!
-//! A world is its frame, its identifiers in object order, and then each object. An object is its
-//! [`Envelope`], its fields and its suspended calls.
+//! A world is its frame, its identifiers in object order, each object, and then each player. An object is
+//! its [`Envelope`], its fields and its suspended calls.
 
 use nsl_std::Stream;
 
-use super::Store;
+use super::{Players, Store};
 use crate::codec::{Data, Malformed, Reader, Writer};
 use crate::id::{Handle, LAST_FRAME, Ref};
 use crate::object::{Header, Heed, Mailbox, NEVER, Status};
@@ -62,6 +62,7 @@ impl Store {
         out.count(self.frame);
         out.sequence(ids.iter(), Ref::write);
         ids.iter().for_each(|id| self.write_object(id.handle(), &mut out));
+        self.players.write(&mut out);
         out.bytes
     }
 
@@ -93,7 +94,9 @@ impl Store {
             }
             if envelope.ended { ended.push(handle) } else { self.schedule.add(handle, wake, self.frame) }
         }
-        from.finish()?;
+        ended.sort_unstable();
+        let is_alive = |id| self.directory.find(id).is_some_and(|handle| ended.binary_search(&handle).is_err());
+        self.players = Players::read(&mut from, is_alive)?;
         ended.into_iter().for_each(|handle| self.mark_ended(handle));
         ids.iter().for_each(|id| self.touch(id.handle()));
         self.publish_touched();
@@ -102,7 +105,7 @@ impl Store {
 
     /// Gives every object a slot first, so that the references in the rest of the image can name them.
     fn read_identifiers<'a>(&mut self, image: &'a [u8]) -> Result<(Vec<Ref>, &'a [u8]), Malformed> {
-        let mut from = Reader::new(image, 0, &std::convert::identity);
+        let mut from = Reader::plain(image);
         self.frame = from.count()?;
         let mut ids = from.sequence(Ref::read)?;
         let possible = |id: &Ref| usize::from(id.class()) < self.classes.len() && id.birth_frame() <= self.frame;

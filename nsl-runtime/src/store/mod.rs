@@ -4,20 +4,28 @@ mod change;
 mod hashes;
 mod history;
 mod image;
+mod journal;
+mod players;
 mod regroup;
 mod schedule;
 mod watches;
 
 pub(crate) use history::History;
 pub(crate) use image::Envelope;
+pub(crate) use journal::{Journal, Origin};
+pub(crate) use players::{Link, Player, Standing};
 
 use self::hashes::Hashes;
+use self::players::Players;
 use self::schedule::Schedule;
 use self::watches::Watches;
-use crate::exec::{Column, Globals, Rules};
+use crate::client::Client;
+use crate::codec::{Malformed, Reader};
+use crate::exec::{Column, Globals, Horizon, Rules};
 use crate::id::{Handle, Ref};
 use crate::object::{Directory, Header, Status};
 use crate::program::Program;
+use crate::record::Parcel;
 use crate::settings::Limits;
 
 pub(crate) struct Store {
@@ -31,9 +39,14 @@ pub(crate) struct Store {
     pub globals: Box<dyn Globals>,
     pub schedule: Schedule,
     pub watches: Watches,
+    pub players: Players,
     /// The objects that ended in the last frame.
     pub leaving: Vec<Handle>,
     pub history: History,
+    /// Set on a server that has clients.
+    pub journal: Option<Journal>,
+    /// Set on a client.
+    pub horizon: Option<Horizon>,
     hashes: Hashes,
 }
 
@@ -58,8 +71,11 @@ impl Store {
             globals: (program.0.globals)(),
             schedule: Schedule::new(count),
             watches: Watches::default(),
+            players: Players::default(),
             leaving: Vec::new(),
             history: History::new(history, program.0.columns),
+            journal: None,
+            horizon: None,
             hashes: Hashes::default(),
         }
     }
@@ -110,6 +126,16 @@ impl Store {
             class.objects.get().publish(&class.unpublished, self.directory.ids(number), &mut *self.globals);
             class.unpublished.clear();
         }
+    }
+
+    /// A player's input as it arrives, unless it is no `input` record.
+    pub fn screen(&self, input: &Parcel, sender: &Client, sees: impl Fn(Ref) -> bool) -> Option<Parcel> {
+        self.read_message(&self.program.schema().screen(input, sender, sees)?).ok()
+    }
+
+    /// A message from its canonical bytes, with hints for this store.
+    pub fn read_message(&self, bytes: &[u8]) -> Result<Parcel, Malformed> {
+        self.program.read_message(&mut Reader::new(bytes, 0, &|id| self.directory.hinted(id)))
     }
 
     /// The call depth for which running this program needs a stack of its own, or 0.

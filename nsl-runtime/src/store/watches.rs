@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::id::Ref;
 
-/// Both sides of a pair are alive.
+/// Both sides of a pair are alive, though a client may not have the watched one.
 #[derive(Default)]
 pub(crate) struct Watches {
     by_watcher: BTreeSet<(Ref, Ref)>,
@@ -22,9 +22,10 @@ impl Watches {
         self.by_watcher.insert((watcher, watched))
     }
 
-    pub fn remove(&mut self, watcher: Ref, watched: Ref) {
+    /// Says whether the pair was there.
+    pub fn remove(&mut self, watcher: Ref, watched: Ref) -> bool {
         self.by_watched.remove(&(watched, watcher));
-        self.by_watcher.remove(&(watcher, watched));
+        self.by_watcher.remove(&(watcher, watched))
     }
 
     /// In object order.

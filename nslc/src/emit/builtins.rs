@@ -7,7 +7,7 @@ use super::exprs::method;
 use super::functions::FunctionEmitter;
 use super::types::number;
 use crate::lower::ir::{Expr, Op, is_plain};
-use crate::program::{Builtin, Change, Type};
+use crate::program::{Builtin, Change, PlayerFunction, Type};
 
 impl FunctionEmitter<'_> {
     pub fn builtin(&self, builtin: Builtin, operands: &[Expr], whole: &Expr) -> TokenStream {
@@ -99,7 +99,19 @@ impl FunctionEmitter<'_> {
                 let client = self.reference(&operands[0]);
                 self.fallible(quote!(rt::client_name(#client)), line)
             }
-            Builtin::Player(_) => unreachable!("refused by the checks"),
+            Builtin::Player(function) => match function {
+                PlayerFunction::Control => in_world(quote!(rt::players::control)),
+                PlayerFunction::Release => in_world(quote!(rt::players::release)),
+                PlayerFunction::Show => in_world(quote!(rt::players::show)),
+                PlayerFunction::Hide => in_world(quote!(rt::players::hide)),
+                PlayerFunction::View => self.fallible(in_world(quote!(rt::players::view)), line),
+                PlayerFunction::ViewAll => in_world(quote!(rt::players::view_all)),
+                PlayerFunction::Kick => in_world(quote!(rt::players::kick)),
+                PlayerFunction::Join => in_world(quote!(rt::players::join)),
+                PlayerFunction::Submit => in_world(quote!(rt::players::submit)),
+                PlayerFunction::Leave => in_world(quote!(rt::players::leave)),
+                PlayerFunction::Transfer => unreachable!("refused by the checks"),
+            },
         }
     }
 
@@ -145,7 +157,10 @@ impl FunctionEmitter<'_> {
             Op::Step => self.fallible(quote!(cx.step()), line),
             Op::Emit => {
                 let event = self.value(&operands[0]);
-                quote!(rt::emit(#event, cx))
+                match operands.get(1).map(|to| self.value(to)) {
+                    Some(to) => quote!(rt::players::emit_to(#event, #to, cx)),
+                    None => quote!(rt::emit(#event, cx)),
+                }
             }
             Op::Sleep => self.fallible(method(quote!(cx), "sleep", &self.all_typed(operands)), line),
             Op::Wait(list) => {

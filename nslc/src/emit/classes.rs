@@ -80,6 +80,23 @@ impl Emitter<'_> {
             .filter(move |&field| self.lowered.exposed.fields.contains(&(id, field)))
     }
 
+    pub(super) fn shared_fields(&self, id: ClassId) -> impl Iterator<Item = usize> {
+        self.exposed_fields(id).filter(move |&field| self.lowered.shared.contains(&(id, field)))
+    }
+
+    fn share(&self, id: ClassId) -> Option<TokenStream> {
+        let (blank, names) = (blank_line(), &self.names.classes[id]);
+        let (view, fields) = (&names.view, Vec::from_iter(self.shared_fields(id).map(|field| &names.fields[field])));
+        (!fields.is_empty()).then(|| {
+            quote! {
+                #blank
+                fn share(view: &#view, out: &mut rt::Writer) {
+                    #(rt::Data::write(&view.#fields, out);)*
+                }
+            }
+        })
+    }
+
     /// The read-only methods are the same code again, over the view's fields.
     fn view_struct(&self, id: ClassId) -> TokenStream {
         let (class, names) = (&self.program.classes[id], &self.names.classes[id]);
@@ -109,6 +126,7 @@ impl Emitter<'_> {
             if plain { quote!(view.#name = self.#name;) } else { quote!(view.#name.clone_from(&self.#name);) }
         });
         let (context, resume, neighbours) = (context_parameters(), self.resume_execute(id), self.neighbours(id));
+        let share = self.share(id);
         quote! {
             #blank
             impl rt::Class for #name {
@@ -126,6 +144,7 @@ impl Emitter<'_> {
                     #(#copies)*
                 }
 
+                #share
                 #neighbours
 
                 #blank

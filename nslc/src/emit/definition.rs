@@ -31,8 +31,9 @@ impl Emitter<'_> {
         let tests =
             program.classes.iter().filter(|(_, it)| it.kind == ClassKind::Test).map(|(id, _)| self.test_entry(id));
         let wait_lists = self.lowered.wait_lists.iter().map(|list| self.record_numbers(list));
-        let is_message = |&&id: &&RecordId| matches!(program.records[id].kind, RecordKind::Message | RecordKind::Input);
-        let messages = numbers.own_records.ids.iter().filter(is_message).map(|&id| {
+        let travels =
+            |&&id: &&RecordId| !matches!(program.records[id].kind, RecordKind::Struct | RecordKind::Exception);
+        let messages = numbers.own_records.ids.iter().filter(travels).map(|&id| {
             let (number, message) = (number(numbers.record(id)), self.record(id));
             quote!((#number, rt::Parcel::read::<super::#message>))
         });
@@ -149,7 +150,19 @@ impl Emitter<'_> {
         };
         let (name, fields, receives) =
             (&class.name.text, self.field_entries(&class.fields), self.record_numbers(&class.receives));
-        quote!(Class { name: #name, kind: ClassKind::#kind, fields: #fields, receives: #receives, execute: Execute::#execute })
+        let shared = self.shared_fields(id).map(number);
+        let interfaces = class.implements.iter().map(|it| &self.program.interfaces[it.interface].name.text);
+        quote! {
+            Class {
+                name: #name,
+                kind: ClassKind::#kind,
+                fields: #fields,
+                shared: &[#(#shared),*],
+                interfaces: &[#(#interfaces),*],
+                receives: #receives,
+                execute: Execute::#execute,
+            }
+        }
     }
 
     fn routine_entry(&self, id: FunctionId) -> TokenStream {

@@ -205,6 +205,7 @@ pub enum Op {
     FirstKey,
     /// Counts a loop iteration.
     Step,
+    /// An event, and perhaps the one client that gets it.
     Emit,
     Sleep,
     /// Whether a `wait` has to suspend. It heeds the wait list with this place, or else everything.

@@ -19,6 +19,7 @@ mod loops;
 mod neighbours;
 mod number;
 mod resume;
+mod share;
 mod stmts;
 mod survey;
 
@@ -41,6 +42,8 @@ const NESTED_IN_PLACE: u32 = 6;
 pub struct Lowered {
     pub numbers: Numbers,
     pub exposed: Exposed,
+    /// The exposed fields that code on a client can reach.
+    pub shared: HashSet<(ClassId, usize)>,
     /// For each class, its reference fields that lead to reads, the busiest first.
     pub neighbours: ArenaMap<ClassId, Vec<usize>>,
     /// The constants whose value is known now.
@@ -95,6 +98,7 @@ pub fn lower(program: &Program, effects: &Effects, sources: &Sources) -> Lowered
     let neighbours = program.classes.iter().map(|(id, it)| (id, neighbours::neighbour_fields(program, it))).collect();
     Lowered {
         numbers,
+        shared: share::shared_fields(program, &exposed),
         exposed,
         neighbours,
         folded,

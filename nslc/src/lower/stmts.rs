@@ -63,11 +63,11 @@ impl Builder<'_> {
                 let otherwise = self.optional_block(otherwise.as_ref());
                 self.push_chain(arms, otherwise);
             }
-            StmtKind::Emit { event, to: None } => {
-                let event = self.expr(event);
-                self.out.push(Stmt::perform(Op::Emit, [event], line));
+            StmtKind::Emit { event, to } => {
+                let operands = self.operands([event].into_iter().chain(to), Disturbance::None);
+                self.out.push(Stmt::perform(Op::Emit, operands, line));
             }
-            StmtKind::Emit { .. } | StmtKind::Migrate { .. } | StmtKind::Error => unreachable!("refused by the checks"),
+            StmtKind::Migrate { .. } | StmtKind::Error => unreachable!("refused by the checks"),
         }
     }
 

@@ -1,0 +1,132 @@
+//! Copies canonical bytes by the schema, changing only how floats, references and clients are written.
+
+use crate::client::Client;
+use crate::codec::{Data, Malformed, Reader, Writer};
+use crate::id::Ref;
+use crate::record::{Parcel, member};
+use crate::schema::{Class, Execute, Field, RecordKind, Schema, Type};
+
+/// What to do with the values that are not simply copied.
+pub(crate) trait Recoder {
+    fn float(&mut self, from: &mut Reader<'_>, out: &mut Writer) -> Result<(), Malformed> {
+        from.word().map(|bits| out.word(bits))
+    }
+
+    /// `declared` is the name of the reference's class or interface, or `object`.
+    fn reference(&mut self, _declared: &str, from: &mut Reader<'_>, out: &mut Writer) -> Result<(), Malformed> {
+        Ref::read(from).map(|id| id.write(out))
+    }
+}
+
+/// Changes nothing.
+pub(crate) struct Verbatim;
+
+impl Recoder for Verbatim {}
+
+/// One pass over some bytes.
+pub(crate) struct Recoding<'a, 'bytes, R> {
+    pub schema: &'a Schema,
+    pub from: &'a mut Reader<'bytes>,
+    pub out: &'a mut Writer,
+    pub recoder: &'a mut R,
+}
+
+impl<R: Recoder> Recoding<'_, '_, R> {
+    pub fn value(&mut self, ty: Type) -> Result<(), Malformed> {
+        match ty {
+            Type::Bool => self.copy::<bool>(),
+            Type::Int => self.count().map(drop),
+            Type::String => self.copy::<nsl_std::Str>(),
+            Type::Client => self.copy::<Client>(),
+            Type::Float => self.floats(1),
+            Type::Vec2 => self.floats(2),
+            Type::Vec3 => self.floats(3),
+            Type::Array(&element) => self.list(|this| this.value(element)),
+            Type::Map(&key, &value) => self.list(|this| this.value(key).and_then(|()| this.value(value))),
+            Type::Enum(place) => {
+                member(self.schema.enums[place as usize].members, &mut Reader::plain(self.from.rest()))?;
+                self.count().map(drop)
+            }
+            Type::Record(number) => match self.schema.record(number).ok_or(Malformed("an unknown record"))?.fields {
+                [] => self.count().map(drop),
+                fields => self.fields(fields),
+            },
+            Type::Ref(declared) => self.recoder.reference(declared, self.from, self.out),
+        }
+    }
+
+    /// A record after its number.
+    pub fn parcel(&mut self) -> Result<(), Malformed> {
+        let number = self.from.number()?;
+        self.out.count(number.into());
+        self.value(Type::Record(number))
+    }
+
+    /// The fields and suspended calls of an object.
+    pub fn body(&mut self, class: &Class) -> Result<(), Malformed> {
+        self.fields(class.fields)?;
+        let Execute::Routine(execute) = class.execute else {
+            return if class.fields.is_empty() { self.count().map(drop) } else { Ok(()) };
+        };
+        let mut next = Some(execute);
+        while let Some(routine) = next.map(|place| &self.schema.routines[place as usize]) {
+            let Some(place) = self.count()?.checked_sub(1) else { break };
+            let point = usize::try_from(place).ok().and_then(|place| routine.points.get(place));
+            let point = point.ok_or(Malformed::UNKNOWN_VARIANT)?;
+            self.fields(point.locals)?;
+            point.operands.iter().try_for_each(|&ty| self.value(ty))?;
+            next = point.callee;
+        }
+        Ok(())
+    }
+
+    pub fn list(&mut self, mut element: impl FnMut(&mut Self) -> Result<(), Malformed>) -> Result<(), Malformed> {
+        let length = self.from.length()?;
+        self.out.count(length as u64);
+        (0..length).try_for_each(|_| element(self))
+    }
+
+    pub fn count(&mut self) -> Result<u64, Malformed> {
+        self.from.count().inspect(|&count| self.out.count(count))
+    }
+
+    fn fields(&mut self, fields: &[Field]) -> Result<(), Malformed> {
+        fields.iter().try_for_each(|&Field(_, ty)| self.value(ty))
+    }
+
+    fn floats(&mut self, count: usize) -> Result<(), Malformed> {
+        (0..count).try_for_each(|_| self.recoder.float(self.from, self.out))
+    }
+
+    fn copy<T: Data>(&mut self) -> Result<(), Malformed> {
+        T::read(self.from).map(|value| value.write(self.out))
+    }
+}
+
+/// Makes `null` of each reference that has the wrong type or that `keep` does not give back.
+struct Screen<'a, F> {
+    schema: &'a Schema,
+    keep: F,
+}
+
+impl<F: Fn(Ref) -> bool> Recoder for Screen<'_, F> {
+    fn reference(&mut self, declared: &str, from: &mut Reader<'_>, out: &mut Writer) -> Result<(), Malformed> {
+        let id = Ref::read(from)?;
+        if self.schema.is_a(id.class(), declared) && (self.keep)(id) { id } else { Ref::NULL }.write(out);
+        Ok(())
+    }
+}
+
+impl Schema {
+    /// The bytes of a player's input as it arrives: from `sender`, and with only the references that it `sees`.
+    pub(crate) fn screen(&self, input: &Parcel, sender: &Client, sees: impl Fn(Ref) -> bool) -> Option<Vec<u8>> {
+        let record = self.record(input.number()).filter(|record| record.kind == RecordKind::Input)?;
+        let (bytes, mut out) = (input.to_bytes(), Writer::default());
+        let (from, recoder) = (&mut Reader::plain(&bytes), &mut Screen { schema: self, keep: sees });
+        let mut recoding = Recoding { schema: self, from, out: &mut out, recoder };
+        recoding.count().ok()?;
+        recoding.fields(record.fields.split_last()?.1).ok()?;
+        sender.write(&mut out);
+        Some(out.bytes)
+    }
+}

@@ -1,0 +1,172 @@
+//! The rules for joins, leaves, inputs, controls and views.
+
+use nsl_std::Str;
+
+use super::Engine;
+use crate::client::Client;
+use crate::exec::Lane;
+use crate::id::Ref;
+use crate::input::{Command, Input};
+use crate::record::{ClientJoined, ClientLeft, Parcel};
+use crate::store::{Link, Origin, Standing, Store};
+
+impl Engine {
+    /// Applies an input for the frame after `store.frame`.
+    pub(super) fn apply(&mut self, store: &mut Store, input: &Input) {
+        match input {
+            Input::Message { to, message } => store.deliver_if_received(*to, message.clone(), Origin::Outside),
+            Input::Join(who) => join(store, who),
+            Input::Leave(who) => leave(store, who),
+            Input::Submit { who, to, input } => submit(store, who, *to, input),
+            Input::Command(who, command) => {
+                let Some(name) = who.0.as_ref().filter(|name| store.players.get(name).is_some()) else { return };
+                match *command {
+                    Command::Control(id) => relink(store, name, id, |link| link.with(Link::CONTROLLED)),
+                    Command::Release(id) => relink(store, name, id, |link| link.without(Link::CONTROLLED)),
+                    Command::Show(id) => show(store, name, id),
+                    Command::Hide(id) => hide(store, name, id),
+                    Command::View(ref ids) => view(store, name, ids.as_slice()),
+                    Command::ViewAll => view_all(store, name),
+                    Command::Kick(ref reason) => {
+                        self.kicks.push((name.clone(), reason.clone()));
+                        leave(store, who);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Carries out what the frame's server objects asked for, in object order.
+    pub(super) fn settle_players(&mut self, store: &mut Store, lanes: usize) {
+        if store.players.has_links() {
+            for place in 0..store.leaving.len() {
+                let ended = store.directory.id(store.leaving[place]);
+                store.players.linked_to(ended).iter().for_each(|name| store.set_link(name, ended, Link::NONE));
+            }
+        }
+        let mut requests: Vec<_> = self.lanes[..lanes].iter_mut().flat_map(|lane| lane.requests.drain(..)).collect();
+        // A command is for those who are there during the frame, so it comes before their comings and goings.
+        let is_for_view = |it: &Input| matches!(it, Input::Command(_, command) if !matches!(command, Command::Kick(_)));
+        requests.sort_by_key(|(by, request)| (!is_for_view(request), *by));
+        requests.iter().for_each(|(_, request)| self.apply(store, request));
+    }
+}
+
+/// Puts each newborn of a lane into the views that hold its parent.
+pub(super) fn inherit_views(store: &mut Store, lane: &Lane) {
+    if !store.players.has_links() || !store.rules.is_ordinary(lane.class) {
+        return;
+    }
+    for siblings in lane.births.chunk_by(|a, b| a.parent == b.parent) {
+        let parent = siblings[0].parent;
+        for name in store.players.linked_to(parent) {
+            if store.players.get(&name).is_some_and(|player| !player.standing.sees_all && player.sees(parent)) {
+                let born = siblings.iter().filter(|birth| birth.place().is_some());
+                born.for_each(|birth| store.set_link(&name, birth.id, Link::INHERITED));
+            }
+        }
+    }
+}
+
+fn join(store: &mut Store, who: &Client) {
+    let Some(name) = who.0.as_ref().filter(|name| store.players.get(name).is_none()) else { return };
+    store.set_standing(name, Some(Standing { since: store.frame + 1, ..Standing::default() }));
+    announce(store, &Parcel::new(ClientJoined { who: who.clone() }));
+}
+
+fn leave(store: &mut Store, who: &Client) {
+    let Some(name) = who.0.as_ref().filter(|name| store.players.get(name).is_some()) else { return };
+    relink_all(store, name, |_, _| Link::NONE);
+    store.set_standing(name, None);
+    announce(store, &Parcel::new(ClientLeft { who: who.clone() }));
+}
+
+/// Sends a message to every server object that receives it.
+fn announce(store: &mut Store, message: &Parcel) {
+    for (number, class) in (0..).zip(store.program.schema().classes) {
+        if !store.rules.is_ordinary(number) && class.receives.contains(&message.number()) {
+            store.living(number).into_iter().for_each(|id| store.deliver(id, message.clone(), Origin::Outside));
+        }
+    }
+}
+
+fn submit(store: &mut Store, who: &Client, to: Ref, input: &Parcel) {
+    let Some((name, player)) = who.0.as_ref().and_then(|name| Some((name, store.players.get(name)?))) else { return };
+    let arriving = store.screen(input, who, |id| store.sees(player, id));
+    let receivers: Vec<Ref> = if to.is_null() {
+        player.controls.iter().copied().collect()
+    } else {
+        player.controls.get(&to).copied().into_iter().collect()
+    };
+    let inputs = player.standing.inputs.wrapping_add(1);
+    store.set_standing(name, Some(Standing { inputs, ..player.standing }));
+    let Some(arriving) = arriving else { return };
+    for id in receivers {
+        if store.has_room_for_mail(id) {
+            store.deliver_if_received(id, arriving.clone(), Origin::Outside);
+        }
+    }
+}
+
+fn standing(store: &Store, name: &Str) -> Standing {
+    store.players.get(name).map(|player| player.standing).unwrap_or_default()
+}
+
+fn show(store: &mut Store, name: &Str, id: Ref) {
+    let added = if standing(store, name).sees_all { Link::NONE } else { Link::SHOWN };
+    if store.rules.is_ordinary(id.class()) {
+        relink(store, name, id, |link| link.without(Link::HIDDEN).with(added));
+    }
+}
+
+fn hide(store: &mut Store, name: &Str, id: Ref) {
+    let added = if standing(store, name).sees_all { Link::HIDDEN } else { Link::NONE };
+    if store.rules.is_ordinary(id.class()) {
+        relink(store, name, id, |link| link.without(Link::SHOWN.with(Link::INHERITED)).with(added));
+    }
+}
+
+fn view_all(store: &mut Store, name: &Str) {
+    set_sees_all(store, name, true);
+    relink_all(store, name, |_, link| if link.has(Link::CONTROLLED) { Link::CONTROLLED } else { Link::NONE });
+}
+
+fn view(store: &mut Store, name: &Str, ids: &[Ref]) {
+    set_sees_all(store, name, false);
+    let mut listed = ids.to_vec();
+    listed.sort_unstable();
+    // Both are in order, so one pass finds the few objects in which this list differs from the last.
+    let (mut listed, mut new) = (listed.into_iter().peekable(), Vec::new());
+    let (frame, second) = (store.frame, store.globals.fps() as u64);
+    relink_all(store, name, |id, link| {
+        new.extend(std::iter::from_fn(|| listed.next_if(|&next| next < id)));
+        let is_listed = std::iter::from_fn(|| listed.next_if_eq(&id)).count() > 0;
+        let outgrown = if frame < id.birth_frame() + second { Link::NONE } else { Link::INHERITED };
+        let link = link.without(Link::HIDDEN.with(outgrown));
+        if is_listed { link.with(Link::SHOWN) } else { link.without(Link::SHOWN) }
+    });
+    new.into_iter().chain(listed).for_each(|id| show(store, name, id));
+}
+
+fn set_sees_all(store: &mut Store, name: &Str, sees_all: bool) {
+    let standing = standing(store, name);
+    if standing.sees_all != sees_all {
+        store.set_standing(name, Some(Standing { sees_all, ..standing }));
+    }
+}
+
+fn relink(store: &mut Store, name: &Str, id: Ref, change: impl FnOnce(Link) -> Link) {
+    let Some((player, handle)) = store.players.get(name).zip(store.directory.find_alive(id)) else { return };
+    let old = player.link(id);
+    let new = change(old);
+    if new != old {
+        store.set_link(name, id.at_slot(handle.slot), new);
+    }
+}
+
+/// Visits the links in object order.
+fn relink_all(store: &mut Store, name: &Str, mut change: impl FnMut(Ref, Link) -> Link) {
+    let links = store.players.get(name).into_iter().flat_map(|player| &player.links);
+    let changed = links.filter_map(|(&id, &old)| Some((id, change(id, old))).filter(|&(_, new)| new != old));
+    Vec::from_iter(changed).into_iter().for_each(|(id, link)| store.set_link(name, id, link));
+}
