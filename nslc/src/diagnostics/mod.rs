@@ -1,6 +1,6 @@
 //! Errors and warnings, as data and as text.
 //!
-//! Each pass declares its own codes, beside its checks:
+//! Each pass declares its own codes, beside its checks, and each code has a section in `explanations/`:
 //!
 //! ```
 //! use nslc::diagnostics::Code;
@@ -13,9 +13,13 @@
 //! ```
 
 #[cfg(feature = "cli")]
+mod explanation;
+#[cfg(feature = "cli")]
 mod json;
 mod render;
 
+#[cfg(feature = "cli")]
+pub(crate) use explanation::{Explanation, explanations};
 pub use render::Colour;
 
 use crate::source::Span;

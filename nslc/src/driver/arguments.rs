@@ -28,6 +28,15 @@ pub enum Command {
     /// Format source files in place
     #[command(display_order = 50)]
     Fmt(super::format::Arguments),
+    /// Explain the code of an error or a warning, with examples
+    #[command(display_order = 51)]
+    Explain {
+        /// Such as E0301 [default: list all codes]
+        code: Option<String>,
+    },
+    /// Print a script that completes nslc's commands and options in a shell
+    #[command(display_order = 101)]
+    Completions { shell: clap_complete::Shell },
     /// Unpack the runtime's sources, and print the cargo settings that build a world's crate with them
     #[command(display_order = 100)]
     #[command(

@@ -11,6 +11,7 @@ mod error;
 mod executable;
 mod folder;
 mod format;
+mod help;
 mod runtime;
 mod terminal;
 mod toolchain;
@@ -28,6 +29,8 @@ pub fn main() -> ExitCode {
         Command::Build(build) => commands::build(build),
         Command::World(world) => commands::hand_over(&world),
         Command::Fmt(arguments) => format::run(&arguments),
+        Command::Explain { code } => help::explain(code.as_deref()),
+        Command::Completions { shell } => help::completions(shell),
         Command::Runtime { folder } => commands::unpack_runtime(&folder),
     };
     outcome.unwrap_or_else(|error| {

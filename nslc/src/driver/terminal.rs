@@ -43,6 +43,10 @@ pub fn report(text: &str) {
 pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources) {
     let colour = if has_colour() { Colour::On } else { Colour::Off };
     diagnostics.iter().for_each(|diagnostic| report(&(diagnostic.render(sources, colour) + "\n\n")));
+    let first = diagnostics.iter().find(|diagnostic| diagnostic.is_error()).or(diagnostics.first());
+    if let Some(diagnostic) = first.filter(|_| io::stderr().is_terminal()) {
+        note(&format!("`nslc explain {}` says more, with an example", diagnostic.code.id));
+    }
 }
 
 pub fn error(message: &str) {

@@ -2,6 +2,7 @@
 //!
 //! Each one errs on the side of silence, and none is given for a standard module.
 
+mod endless;
 mod locals;
 mod migration;
 mod spin;
@@ -19,6 +20,7 @@ pub fn check(program: &Program, effects: &Effects, diagnostics: &mut Vec<Diagnos
     unused::check(program, effects, diagnostics);
     locals::check(program, diagnostics);
     spin::check(program, effects, diagnostics);
+    endless::check(program, effects, diagnostics);
     migration::check(program, diagnostics);
 }
 

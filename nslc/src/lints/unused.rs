@@ -2,15 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use super::should_be_used;
+use super::{own_functions, should_be_used};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::effects::Effects;
 use crate::program::{
-    Body, ClassId, ClassKind, ConstantId, EnumId, ExprKind, Field, FunctionId, InterfaceId, Method, Name, Node,
-    Program, RecordId, RecordKind, StmtKind, Type,
+    Body, ClassId, ClassKind, ConstantId, EnumId, ExprKind, Field, Function, FunctionId, InterfaceId, Method, Name,
+    Node, Program, RecordId, RecordKind, StmtKind, Type,
 };
 
 const UNUSED: Code = Code::new("W0402", "unused name");
+const NEVER_STARTED: Code = Code::new("W0408", "function that nothing starts");
+
+/// Methods that game engines call by their names.
+const CALLBACKS: &[&str] = &[
+    "Awake",
+    "Start",
+    "Update",
+    "FixedUpdate",
+    "LateUpdate",
+    "update",
+    "_init",
+    "_ready",
+    "_process",
+    "_physics_process",
+];
 
 pub(super) fn warning(what: &str, name: &Name) -> Diagnostic {
     UNUSED
@@ -22,9 +37,16 @@ pub(super) fn check(program: &Program, effects: &Effects, diagnostics: &mut Vec<
     // Without a root or a test this is a library, checked apart from the code that uses it.
     let is_library = program.roots.is_empty() && program.classes.values().all(|class| class.kind != ClassKind::Test);
     let used = used_items(program);
+    let mut reported = BTreeSet::new();
+    for (id, function, _) in own_functions(program).filter(|(id, ..)| !used.contains(&Item::Function(*id))) {
+        if let Some(warning) = never_started(function) {
+            diagnostics.push(warning);
+            reported.insert(Item::Function(id));
+        }
+    }
     let mut expect = |item, what, name: &Name| {
         let is_export = is_library && !matches!(item, Item::Field(..));
-        if should_be_used(name) && !is_export && !used.contains(&item) {
+        if should_be_used(name) && !is_export && !used.contains(&item) && !reported.contains(&item) {
             diagnostics.push(warning(what, name));
         }
     };
@@ -60,6 +82,19 @@ pub(super) fn check(program: &Program, effects: &Effects, diagnostics: &mut Vec<
     for (id, constant) in program.constants.iter().filter(|&(id, constant)| !constant.is_param && id != program.fps) {
         expect(Item::Constant(id), "constant", &constant.name);
     }
+}
+
+/// The warning for an unused function that another language would have called.
+fn never_started(function: &Function) -> Option<Diagnostic> {
+    let hint = match function.name.text.as_str() {
+        _ if function.result != Type::Void => return None,
+        "main" | "Main" => "put its code in `class World { void execute() { … } }`, and start that with `new World();`",
+        name if function.class.is_some() && CALLBACKS.contains(&name) => {
+            "an object runs its `execute`; to act in every frame, write `void execute() { loop { …; yield; } }`"
+        }
+        _ => return None,
+    };
+    Some(NEVER_STARTED.at(function.name.span, format!("nothing calls `{}`", function.name.text)).hint(hint))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,6 +5,7 @@
 
 mod builtins;
 mod declare;
+mod foreign;
 mod members;
 mod scope;
 mod suggest;

@@ -1,5 +1,6 @@
 //! Errors for names that mean nothing, or the wrong kind of thing.
 
+use super::foreign::{foreign_member, foreign_name, foreign_type};
 use super::{Names, Scope, Symbol};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::program::Type;
@@ -52,7 +53,7 @@ impl Symbol {
         };
         let hint = match wanted {
             Wanted::Value if is_callable => Some(format!("to call it, write `{text}(…)`")),
-            Wanted::Type => foreign_type(text).map(str::to_owned),
+            Wanted::Type => foreign_type(text),
             _ => None,
         };
         Some(WRONG_KIND.at(name.span, format!("`{text}` is {found}, not a {}", wanted.noun())).maybe_hint(hint))
@@ -77,7 +78,7 @@ impl Names<'_> {
 
         let text = name.text.as_str();
         let advice = match wanted {
-            Wanted::Type => foreign_type(text).map(str::to_owned),
+            Wanted::Type => foreign_type(text),
             Wanted::Value => self.enum_with_member.get(text).map(|owner| format!("write `{owner}.{text}`")),
             Wanted::Function => None,
         };
@@ -135,70 +136,6 @@ impl Names<'_> {
     fn did_you_mean<'n>(&self, name: &str, candidates: impl Iterator<Item = Option<&'n str>>) -> Option<String> {
         self.suggester.closest(name, candidates).map(|meant| format!("did you mean `{meant}`?"))
     }
-}
-
-/// What to write for a type of another language.
-fn foreign_type(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "double" | "Double" | "Float" | "decimal" | "number" | "real" | "f32" | "f64" => "write `float`",
-        "long" | "short" | "byte" | "uint" | "ulong" | "Int" | "Integer" | "i32" | "i64" | "u32" | "u64" | "usize" => {
-            "write `int`"
-        }
-        "String" | "str" | "char" => "write `string`",
-        "boolean" | "Boolean" | "Bool" => "write `bool`",
-        "Vector2" | "Vector2f" => "write `vec2`",
-        "Vector3" | "Vector3f" => "write `vec3`",
-        "List" | "ArrayList" | "Array" | "array" | "Vec" | "list" => "an array is written as in `int[]`",
-        "Map" | "HashMap" | "Dictionary" | "dict" | "map" => "a map is written as in `map<string, int>`",
-        _ => return None,
-    })
-}
-
-/// What to write for a function or a value of another language.
-fn foreign_name(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "self" => "write a field's bare name, or `previous` for a reference to this object",
-        "nil" | "None" | "NULL" | "nullptr" | "undefined" => "write `null`",
-        "True" => "write `true`",
-        "False" => "write `false`",
-        "Math" | "Mathf" | "math" => "mathematical functions stand alone, as in `sqrt(x)`",
-        "System" | "Console" | "console" | "Debug" | "println" | "printf" | "puts" => "`print(…)` writes a line",
-        "random" | "Random" | "randi" | "randf" => "`rand(n)` draws a number below `n`",
-        "length" | "size" | "count" | "sizeof" => "`len(x)` is the length of an array, a map, a string or a vector",
-        "distance" => "write `dist(a, b)`",
-        "String" | "string" | "toString" => "`str(x)` turns any value into text",
-        "Vector2" => "write `vec2(x, y)`",
-        "Vector3" => "write `vec3(x, y, z)`",
-        "sleep" => "`yield k;` sleeps for `k` frames",
-        "range" => "a loop over a range is written `for i in 0..n { }`",
-        "delta" | "deltaTime" | "Time" => "every frame lasts `1.0 / FPS` seconds",
-        _ => return None,
-    })
-}
-
-/// What to write for a field or method that a built-in type has in another language.
-fn foreign_member(owner: &Type, name: &str) -> Option<String> {
-    let is_collection = matches!(owner, Type::Array(_) | Type::Map(..) | Type::String);
-    let is_vector = matches!(owner, Type::Vec2 | Type::Vec3);
-    let advice = match (owner, name.to_lowercase().replace('_', "").as_str()) {
-        (Type::Object, _) => "an `object` shows nothing of itself: cast it first, as in `(r as Unit).health`",
-        (_, "length" | "size" | "count" | "len" | "magnitude") if is_collection || is_vector => "write `len(x)`",
-        (_, "isempty" | "empty") if is_collection => "write `len(x) == 0`",
-        (_, "normalize" | "normalized") if is_vector => "write `normalize(v)`",
-        (_, "distance" | "distanceto" | "dist") if is_vector => "write `dist(a, b)`",
-        (_, "dot" | "cross" | "lerp" | "rotate") if is_vector => return Some(format!("write `{name}(v, …)`")),
-        (Type::Array(_), "add" | "append" | "pushback") => "write `push`",
-        (Type::Array(_), "get" | "set" | "at") => "write `a[i]`",
-        (Type::Array(_), "has" | "includes") => "write `contains`",
-        (Type::Map(..), "put" | "set" | "add" | "insert") => "write `m[key] = value;`",
-        (Type::Map(..), "contains" | "containskey" | "haskey") => "write `has`",
-        (Type::Map(..) | Type::Array(_), "erase" | "delete") => "write `remove`",
-        (Type::String, "substring" | "substr" | "charat") => "write `slice(from, to)`",
-        (_, "tostring") => "write `str(x)`",
-        (_, "equals") => "write `a == b`",
-        _ => return None,
-    };
-    Some(advice.to_owned())
 }
 
 #[cfg(test)]

@@ -22,6 +22,7 @@ mod tokens;
 pub(crate) use codes::MISSING_SEMICOLON;
 #[cfg(feature = "cli")]
 pub(crate) use decode::decode;
+pub(crate) use explain::{foreign_word, type_in_nsl};
 pub use load::{UnreadableMain, load};
 pub use parse::parse;
 

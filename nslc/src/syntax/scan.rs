@@ -174,6 +174,7 @@ impl<'file> Scanner<'_, 'file> {
         }
         let hint = match character {
             '−' | '–' | '—' => "the minus sign is `-`",
+            '$' => "objects are not looked up by name: keep what `new` gives in a field",
             '×' => "multiply with `*`",
             '\u{37e}' | '；' => "it only looks like `;`",
             _ if is_xid_continue(character) => "a name cannot start with it",

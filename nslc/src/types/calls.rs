@@ -257,7 +257,9 @@ impl Checker<'_> {
         if arguments.len() == count {
             return Ok(());
         }
-        Err(self.reject_call(wrong_count(name, count..=count, arguments.len()), None, arguments, span))
+        let hint = (name.text == "rand")
+            .then_some("`rand(1.0)` draws a fraction, and `low + rand(high - low)` a number in a range");
+        Err(self.reject_call(wrong_count(name, count..=count, arguments.len()).maybe_hint(hint), None, arguments, span))
     }
 
     fn arguments(

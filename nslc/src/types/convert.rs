@@ -9,7 +9,7 @@ use crate::program::{BinaryOp, Builtin, Conversion, Expr, ExprKind, Type, UnaryO
 use crate::source::Span;
 use crate::syntax::ast;
 
-const MISMATCH: Code = Code::new("E0301", "wrong type");
+pub(super) const MISMATCH: Code = Code::new("E0301", "wrong type");
 const WHOLE_NUMBER: Code = Code::new("W0301", "whole number where a fraction was likely meant");
 
 impl Checker<'_> {
@@ -121,7 +121,9 @@ impl Checker<'_> {
         let mistake = MISMATCH.at(operand.span(), format!("expected {wanted}, found {found}"));
         match operand {
             _ if wanted == found => mistake.note("the program's own declaration hides another type of that name"),
-            Operand::Null(_) => mistake.note("only a reference or a `client` can be `null`"),
+            Operand::Null(_) => mistake
+                .note("only a reference or a `client` can be `null`")
+                .hint("write an empty value, such as `0`, `\"\"` or `[]`; a variable without a value starts as that"),
             _ => mistake.maybe_hint(self.conversion_hint(&self.common_type(&[operand]), expected)),
         }
     }

@@ -60,7 +60,14 @@ impl Checker<'_> {
         if !self.fits(&left, &ty) || !self.fits(&right, &ty) {
             let message =
                 format!("cannot compare {} with {}", self.describe_operand(&left), self.describe_operand(&right));
-            return self.reject(BAD_OPERANDS.at(span, message), vec![left.abandon(), right.abandon()], span);
+            let has_null = matches!(left, Operand::Null(_)) || matches!(right, Operand::Null(_));
+            let hint = has_null
+                .then_some("a value is never `null`: compare it with its default, as in `len(x) == 0` or `n == 0`");
+            return self.reject(
+                BAD_OPERANDS.at(span, message).maybe_hint(hint),
+                vec![left.abandon(), right.abandon()],
+                span,
+            );
         }
         let (left, right) = (self.convert(left, &ty), self.convert(right, &ty));
         typed(ExprKind::Binary(operator, left.into(), right.into()), Type::Bool, span)
@@ -108,6 +115,7 @@ impl Checker<'_> {
                 Some("only numbers, strings and members of one enum compare so")
             }
             (Multiply, ..) if is_vector(left) && left == right => Some("write `dot(a, b)` or `cross(a, b)`"),
+            (Remainder, Type::String, _) => Some("join text and values with `+`, as in `\"health: \" + health`"),
             (Add, Type::Array(_), _) => Some("`+` joins two arrays: write `a + [x]`, or `a.push(x);`"),
             (_, Type::Enum(_), _) | (_, _, Type::Enum(_)) => Some("`int(x)` gives a member's place in its enum"),
             _ => None,

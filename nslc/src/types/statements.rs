@@ -2,6 +2,7 @@
 
 use nsl_std::Float;
 
+use super::convert::MISMATCH;
 use super::operators::is_number;
 use super::{Checker, error, typed};
 use crate::diagnostics::Code;
@@ -251,6 +252,11 @@ impl Checker<'_> {
         {
             let about_parts = self.diagnostics.split_off(reported).into_iter().filter(|it| it.span != syntax.span);
             self.diagnostics.extend(about_parts.chain([mistake]));
+        } else if let Some(mistake) = self.diagnostics[reported..].last_mut()
+            && mistake.code == MISMATCH
+            && mistake.span == syntax.span
+        {
+            mistake.hint = Some("time is counted in whole frames: write `FPS / 2` for half a second".to_owned());
         }
         frames
     }

@@ -65,6 +65,11 @@ fn number(digits: &str, negative: bool, span: Span) -> Result<ExprKind, Box<Diag
         Err(ParseFloatError::OutOfRange) => {
             Err(out_of_range("a `float`", "a `float` is at least -2147483648 and less than 2147483648"))
         }
+        Err(ParseFloatError::Malformed)
+            if digits.trim_end_matches(['l', 'L', 'd', 'D', 'm', 'M', 'u', 'U', 'F']).parse::<Float>().is_ok() =>
+        {
+            Err(malformed("leave out the suffix: `12` is an `int`, and `12.0` a `float`"))
+        }
         Err(ParseFloatError::Malformed) => Err(malformed(
             "numbers look like `12`, `0xFF`, `1.5`, `1e3` or `0.5f`, and a name cannot start with a digit",
         )),

@@ -4,6 +4,7 @@ use super::Builder;
 use crate::limits::NESTING;
 use crate::syntax::ast::*;
 use crate::syntax::codes::{INCOMPLETE, MISSING_VAR, PAST_LIMIT};
+use crate::syntax::explain::type_in_nsl;
 use crate::syntax::grammar::{Children, Node, Rule};
 
 impl Builder<'_, '_> {
@@ -51,8 +52,11 @@ impl Builder<'_, '_> {
     pub(super) fn report_missing_var(&mut self, node: &Node, start: &str, variables: &mut [Variable]) {
         let Some(Variable { name, ty: VariableType::Written(ty), .. }) = variables.first_mut() else { return };
         let mut written = node.part(Rule::variable).part(Rule::type_).as_str().trim_ascii_end().to_owned() + " ";
-        // In `let x` or `private x`, the first word is no type.
-        if matches!(&ty.kind, TypeKind::Named(word) if !may_name_type(&word.text)) {
+        if let Some(own) = type_in_nsl(written.trim_end()) {
+            ty.kind = TypeKind::Error;
+            written = format!("{own} ");
+        } else if matches!(&ty.kind, TypeKind::Named(word) if !may_name_type(&word.text)) {
+            // In `let x` or `private x`, the first word is no type.
             ty.kind = TypeKind::Error;
             written.clear();
         }

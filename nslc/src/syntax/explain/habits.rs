@@ -4,8 +4,13 @@ use super::{Explanation, Failure};
 use crate::syntax::codes::FOREIGN;
 use crate::syntax::grammar::{self, Rule};
 
+const NO_GENERICS: (&str, &str) =
+    ("NSL has no generic types", "a list is `int[]`, and a dictionary `map<string, int>`");
+const NO_CASTS: (&str, &str) =
+    ("NSL has no casts in parentheses", "write `int(x)`, `float(x)`, `str(x)`, or `r as Archer` for a reference");
+
 /// What takes the place in NSL of another language's keyword. It is asked only of text that does not parse.
-pub(in crate::syntax) fn foreign_word(word: &str) -> Option<&'static str> {
+pub(crate) fn foreign_word(word: &str) -> Option<&'static str> {
     Some(match word {
         "extends" => "classes do not inherit; name shared fields and methods in an `interface`, and write `implements`",
         "instanceof" => "write `is`",
@@ -23,11 +28,31 @@ pub(in crate::syntax) fn foreign_word(word: &str) -> Option<&'static str> {
         "using" | "include" | "require" | "use" => "write `import \"units.nsl\";`",
         "namespace" | "package" | "module" => "remove it: all files share one namespace",
         "typedef" => "write `type Path = vec2[];`",
+        "class_name" => "write `class Player { … }` around its fields and methods",
+        "signal" => {
+            "declare `message Died { }` and `send` it to an object, or `event Died { }` and `emit` it to the host"
+        }
+        "final" | "readonly" => "write `const`",
         "goto" => "use a loop, with `break` and `continue`",
         "delete" => "an object ends itself with `quit;`; send it a message that asks it to",
         "pass" => "leave the braces empty",
         "then" | "begin" => "a body stands in braces: `{ … }`",
         "ref" | "out" => "write `inout`, in the declaration and in the call",
+        _ => return None,
+    })
+}
+
+/// NSL's name for a type that another language calls `name`.
+pub(crate) fn type_in_nsl(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "double" | "Double" | "Float" | "decimal" | "number" | "real" | "f32" | "f64" => "float",
+        "long" | "short" | "byte" | "uint" | "ulong" | "Int" | "Integer" | "i32" | "i64" | "u32" | "u64" | "usize" => {
+            "int"
+        }
+        "String" | "str" | "char" => "string",
+        "boolean" | "Boolean" | "Bool" => "bool",
+        "Vector2" | "Vector2f" => "vec2",
+        "Vector3" | "Vector3f" => "vec3",
         _ => return None,
     })
 }
@@ -50,6 +75,10 @@ fn foreign_symbol(symbol: &str) -> Option<&'static str> {
 impl Failure<'_> {
     pub(super) fn foreign_habit(&self) -> Option<Explanation> {
         let first = self.tokens[0].text;
+        if let Some(arrow) = self.lambda() {
+            let hint = "functions are not values: write a loop, as in `for item in items { … }`";
+            return Some(self.blame(arrow, FOREIGN, "NSL has no lambdas", hint));
+        }
         let used_as_name =
             self.tokens.get(1).is_some_and(|second| matches!(second.text, "=" | "." | "[" | "+=" | "-="));
         let leads =
@@ -81,6 +110,30 @@ impl Failure<'_> {
             (_, ":", _) if matches!(self.probe, Rule::probe_condition | Rule::probe_for) => {
                 ("a body stands in braces, not after a colon", "write `{ … }`")
             }
+            (")", ":", _) if self.probe == Rule::probe_parameters => {
+                ("a function has its result type first, and its body in braces", "write `void move(int steps) { … }`")
+            }
+            (_, "[", _) if self.at == 0 && matches!(self.probe, Rule::probe_item | Rule::probe_member) => {
+                ("NSL has no attributes", "remove it; a value that the host may set is a `param`")
+            }
+            (_, "{", "get" | "set") if self.probe == Rule::probe_member => (
+                "NSL has no properties",
+                "write `public var int health;`: others may read it, and only its object changes it",
+            ),
+            (".", "new", "(") => ("`new` comes before the name of the class", "write `new Archer(…)`"),
+            ("yield", "return", _) => {
+                ("`yield` takes no `return`", "`yield;` waits for the next frame, and `yield FPS;` for a second")
+            }
+            (_, "?", _) if self.expects(Rule::dimension) => {
+                ("NSL has no nullable types", "remove the `?`: a reference can always be `null`, and a value never")
+            }
+            _ if self.probe == Rule::probe_statement && self.starts_with_generic_type() => {
+                return Some(self.blame(1, FOREIGN, NO_GENERICS.0, NO_GENERICS.1));
+            }
+            _ if self.before(2) == "is" && grammar::matches(Rule::name, self.found()) => (
+                "`is` declares no variable",
+                "write `const archer = r as Archer;`, which is `null` for any other class",
+            ),
             (_, ":", _) if in_declaration || (self.at == 1 && self.probe == Rule::probe_member) => {
                 ("a type comes before the name", "write `var int count`, `void f(int count)` or `int f()`")
             }
@@ -144,7 +197,7 @@ impl Failure<'_> {
                 ("`new` makes only objects", "an array is `[]` or `array(count, value)`, and a map starts empty")
             }
             (_, "<", _) if self.expects(Rule::dimension) || in_declaration || self.probe == Rule::probe_class => {
-                ("NSL has no generic types", "a list is `int[]`, and a dictionary `map<string, int>`")
+                NO_GENERICS
             }
             (_, "[", _) if self.expects(Rule::equals) => {
                 ("the brackets of an array belong to its type", "write `int[] items`")
@@ -154,10 +207,17 @@ impl Failure<'_> {
             {
                 ("the type of an array has no size", "write `var int[] items = array(10, 0);`")
             }
-            (word, ")", _) if is_primitive(word) && self.before(2) == "(" && self.probe != Rule::probe_parameters => (
-                "NSL has no casts in parentheses",
-                "write `int(x)`, `float(x)`, `str(x)`, or `r as Archer` for a reference",
-            ),
+            (word, ")", _) if is_primitive(word) && self.before(2) == "(" && self.probe != Rule::probe_parameters => {
+                NO_CASTS
+            }
+            (")", word, _)
+                if self.before(3) == "("
+                    && self.before(2).starts_with(char::is_uppercase)
+                    && matches!(self.before(4), "=" | "(" | "," | "return")
+                    && grammar::matches(Rule::name, word) =>
+            {
+                NO_CASTS
+            }
             (_, ".", _) if self.before(2) == "as" => {
                 ("`as` binds less tightly than `.`", "write `(r as Archer).health`")
             }
@@ -176,6 +236,20 @@ impl Failure<'_> {
             _ => return None,
         };
         Some(self.blame(self.at, FOREIGN, message, hint))
+    }
+
+    /// The arrow of a lambda among the arguments of a call. One that is written as in `unit->health` is none.
+    fn lambda(&self) -> Option<usize> {
+        let mut depth = 0;
+        self.tokens.windows(2).position(|pair| {
+            depth += i32::from(pair[0].text == "(") - i32::from(pair[0].text == ")");
+            depth > 0 && (pair[0].text == "=>" || (pair[0].text == "->" && pair[1].start > pair[0].end()))
+        })
+    }
+
+    /// As `List<int> items` does, which the grammar reads as two comparisons.
+    fn starts_with_generic_type(&self) -> bool {
+        matches!(&self.tokens[..], [name, open, ..] if name.text.starts_with(char::is_uppercase) && open.text == "<")
     }
 
     fn has_before(&self, text: &str) -> bool {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 
-pub(super) use self::habits::foreign_word;
+pub(crate) use self::habits::{foreign_word, type_in_nsl};
 use super::codes::{CHANGE_IN_EXPRESSION, MISPLACED, MISSING_SEMICOLON, RESERVED_WORD, UNEXPECTED};
 use super::grammar::{self, Grammar, Rule};
 use super::tokens::{Token, tokens};
