@@ -1,4 +1,4 @@
-//! The framing that snapshots and replays share: a preamble, then sections, each with checksums.
+//! The framing that snapshots, replays and logs share: a preamble, then sections, each with checksums.
 //!
 //! Every checksum is seeded with the one before it, so a section that is lost, doubled or moved shows too.
 
@@ -11,7 +11,7 @@ use crate::codec::Malformed;
 pub const FORMAT_VERSION: u32 = 1;
 
 const LENGTH_SHIFT: u32 = 8;
-const BAD_CHECKSUM: Malformed = Malformed("a wrong checksum");
+pub(super) const BAD_CHECKSUM: Malformed = Malformed("a wrong checksum");
 
 /// What a section holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,10 @@ impl Section {
     pub const FRAME: Section = Section(5);
     pub const UNCHANGED_FRAMES: Section = Section(6);
     pub const STOPPED_FRAME: Section = Section(7);
-    const LAST_KNOWN: Section = Section::STOPPED_FRAME;
+    pub const LOG_START: Section = Section(8);
+    pub const LOGGED_FRAME: Section = Section(9);
+    pub const SAMPLE: Section = Section(10);
+    const LAST_KNOWN: Section = Section::SAMPLE;
 
     /// From here up are the sections that a reader may pass over.
     const FIRST_OPTIONAL: u8 = 128;
@@ -41,6 +44,7 @@ impl FileKind {
         match self {
             FileKind::Snapshot => *b"\x89NSLSAVE",
             FileKind::Replay => *b"\x89NSLPLAY",
+            FileKind::Log => *b"\x89NSL-LOG",
         }
     }
 }
@@ -85,7 +89,7 @@ impl<'a> SectionReader<'a> {
         if bytes.is_empty() {
             return Err(LoadError::Empty(wanted));
         } else if !begins_like(&wanted) {
-            let found = [FileKind::Snapshot, FileKind::Replay].into_iter().find(begins_like);
+            let found = [FileKind::Snapshot, FileKind::Replay, FileKind::Log].into_iter().find(begins_like);
             return Err(LoadError::WrongKind { wanted, found });
         }
         let mut reader = SectionReader { rest: bytes, checksum: 0 };
@@ -114,6 +118,17 @@ impl<'a> SectionReader<'a> {
     pub fn expect(&mut self, wanted: Section) -> Result<&'a [u8], LoadError> {
         let (section, contents) = self.next()?;
         if section == wanted { Ok(contents) } else { Err(OUT_OF_ORDER.into()) }
+    }
+
+    /// How many bytes are yet to be read.
+    pub fn remaining(&self) -> usize {
+        self.rest.len()
+    }
+
+    /// Whether a sound header stands anywhere after the next one. Each can be checked alone, since its seed precedes it.
+    pub fn has_later_header(&self) -> bool {
+        let word = |bytes: &[u8]| u64::from_le_bytes(array(bytes));
+        self.rest.windows(24).any(|at| xxh3_64_with_seed(&at[8..16], word(at)) == word(&at[16..]))
     }
 
     fn checked(&mut self, length: usize) -> Result<&'a [u8], LoadError> {

@@ -14,6 +14,8 @@ pub enum FileKind {
     Snapshot,
     /// A start and the frames since.
     Replay,
+    /// The inputs that a server has applied since a snapshot.
+    Log,
 }
 
 /// What tells one program from another.
@@ -118,6 +120,7 @@ impl fmt::Display for FileKind {
         out.write_str(match self {
             FileKind::Snapshot => "snapshot",
             FileKind::Replay => "replay",
+            FileKind::Log => "log",
         })
     }
 }

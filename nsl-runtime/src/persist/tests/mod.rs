@@ -1,4 +1,5 @@
 mod counter;
+mod log;
 
 use xxhash_rust::xxh3::xxh3_64;
 
