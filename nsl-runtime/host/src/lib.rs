@@ -7,9 +7,15 @@
 
 mod arguments;
 mod console;
+#[cfg(feature = "net")]
+mod data;
 mod failure;
 mod files;
 mod interrupt;
+#[cfg(feature = "net")]
+mod login;
+#[cfg(feature = "net")]
+mod monitor;
 mod recording;
 mod replay;
 mod report;
@@ -26,6 +32,8 @@ pub use arguments::{NETWORK_COMMANDS, command};
 use nsl_runtime::Program;
 
 use crate::console::Console;
+#[cfg(feature = "net")]
+pub use crate::login::{KeyError, Logins};
 
 /// Carries out the command that this process was started with: `run`, `verify`, `replay` or `test`.
 pub fn main(program: &'static Program) -> ExitCode {

@@ -1,0 +1,103 @@
+//! Logins on the command line, and the command `token`.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::{env, io};
+
+use clap::ArgMatches;
+use nsl_runtime::Program;
+
+use super::{Logins, Secret, Verifier, check_holder};
+use crate::console::Console;
+use crate::failure::{Failure, Result, Status};
+
+const SECRET_VARIABLE: &str = "NSL_TOKEN_SECRET";
+const KEY_FILE_BYTES: u64 = 64 << 10;
+
+/// Who gets into `serve`. `public` is an address of it that is not on loopback, if it has one.
+pub fn logins(program: &Program, matches: &ArgMatches, public: Option<&str>) -> Result<Logins> {
+    let audience = audience(program, matches);
+    let tokens = match matches.get_one::<PathBuf>("token-public-key") {
+        Some(path) => Some(Verifier::with_public_key(&read(path)?, audience).map_err(Failure::cannot("use", path))?),
+        None => secret(matches)?.map(|secret| Verifier::with_secret(&secret, audience)),
+    };
+    let has_guests = matches.get_flag("guests");
+    match (&tokens, public) {
+        (None, _) if matches.contains_id("audience") => Err(no_secret("--audience needs a key for tokens")),
+        (None, Some(address)) if !has_guests => Err(Failure::unusable(format!(
+            "{address} is not on loopback, so the server must be told who gets in\n\
+             Give --token-secret-file or --token-public-key to check tokens, or --guests to admit anyone."
+        ))),
+        _ => Ok(Logins { has_guests: has_guests || tokens.is_none(), tokens }),
+    }
+}
+
+/// Makes tokens, for `token` and `bot`.
+pub struct Mint<'a> {
+    secret: Secret,
+    audience: &'a str,
+}
+
+impl<'a> Mint<'a> {
+    /// If a secret was given.
+    pub fn from(program: &Program, matches: &'a ArgMatches) -> Result<Option<Mint<'a>>> {
+        Ok(secret(matches)?.map(|secret| Mint { secret, audience: audience(program, matches) }))
+    }
+
+    pub fn token(&self, name: &str, seconds: u64) -> Result<String> {
+        check_holder(name).map_err(|cause| Failure::unusable(format!("{name:?} cannot have a token: {cause}")))?;
+        Ok(self.secret.mint(name, self.audience, seconds))
+    }
+}
+
+pub fn token(program: &Program, matches: &ArgMatches, console: &Console) -> Result<Status> {
+    let mint = Mint::from(program, matches)?.ok_or_else(|| no_secret("a token is signed with a secret"))?;
+    let seconds = *matches.get_one("expires-in").expect("it has a default");
+    let names = matches.get_many::<String>("name").into_iter().flatten();
+    let tokens = names.map(|name| mint.token(name, seconds)).collect::<Result<Vec<_>>>()?;
+    tokens.iter().for_each(|token| console.print(token));
+    Ok(Status::Success)
+}
+
+fn no_secret(need: &str) -> Failure {
+    Failure::unusable(format!("{need}: give --token-secret-file FILE, or set {SECRET_VARIABLE}"))
+}
+
+fn audience<'a>(program: &Program, matches: &'a ArgMatches) -> &'a str {
+    matches.get_one::<String>("audience").map_or(program.name(), String::as_str)
+}
+
+fn secret(matches: &ArgMatches) -> Result<Option<Secret>> {
+    let (bytes, source) = match (matches.get_one::<PathBuf>("token-secret-file"), env::var_os(SECRET_VARIABLE)) {
+        (Some(path), _) => (read(path)?, path.display().to_string()),
+        // An empty one is an error too: a deployment that lost its secret must not open to guests.
+        (None, Some(text)) => (text.into_encoded_bytes(), SECRET_VARIABLE.into()),
+        (None, None) => return Ok(None),
+    };
+    let secret = Secret::new(without_line_end(&bytes));
+    secret.map(Some).map_err(|cause| Failure::unusable(format!("cannot use {source}: {cause}")))
+}
+
+/// Editors and `echo` add to a text what its backend does not sign with. Raw random bytes are left whole.
+fn without_line_end(bytes: &[u8]) -> &[u8] {
+    str::from_utf8(bytes)
+        .map_or(bytes, |text| text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).as_bytes())
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| match file.take(KEY_FILE_BYTES).read_to_end(&mut bytes)? as u64 {
+        KEY_FILE_BYTES => Err(io::Error::other("it is too large for a key")),
+        _ => Ok(()),
+    });
+    read.map(|()| bytes).map_err(Failure::cannot("read", path))
+}
+
+#[test]
+fn a_secret_is_its_text_without_what_an_editor_adds() {
+    for text in ["a b ", "a b \n", "\u{feff}a b \r\n", "a b \n\n"] {
+        assert_eq!(without_line_end(text.as_bytes()), b"a b ");
+    }
+    assert_eq!(without_line_end(b"\xff\n"), b"\xff\n");
+}
