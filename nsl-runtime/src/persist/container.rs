@@ -125,10 +125,14 @@ impl<'a> SectionReader<'a> {
         self.rest.len()
     }
 
-    /// Whether a sound header stands anywhere after the next one. Each can be checked alone, since its seed precedes it.
-    pub fn has_later_header(&self) -> bool {
-        let word = |bytes: &[u8]| u64::from_le_bytes(array(bytes));
-        self.rest.windows(24).any(|at| xxh3_64_with_seed(&at[8..16], word(at)) == word(&at[16..]))
+    /// Whether a sound section stands anywhere after the next one. Each can be checked alone, since the seed of its
+    /// contents precedes them.
+    pub fn has_later_section(&self) -> bool {
+        (1..self.rest.len().saturating_sub(16)).map(|start| &self.rest[start..]).any(|at| {
+            let [header, checksum] = [at, &at[8..]].map(|bytes| u64::from_le_bytes(array(bytes)));
+            let length = usize::try_from(header >> LENGTH_SHIFT).unwrap_or(usize::MAX);
+            header as u8 <= Section::LAST_KNOWN.0 && SectionReader { rest: &at[16..], checksum }.checked(length).is_ok()
+        })
     }
 
     fn checked(&mut self, length: usize) -> Result<&'a [u8], LoadError> {

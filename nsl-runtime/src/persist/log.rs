@@ -96,7 +96,7 @@ impl<'a> LogReader<'a> {
         let mut rest = self.sections.clone();
         let (section, contents) = match rest.next() {
             Err(LoadError::CutShort) => return Ok(LogEntry::Torn),
-            Err(LoadError::Damaged(BAD_CHECKSUM)) if !self.sections.has_later_header() => return Ok(LogEntry::Torn),
+            Err(LoadError::Damaged(BAD_CHECKSUM)) if !self.sections.has_later_section() => return Ok(LogEntry::Torn),
             next => next?,
         };
         self.sections = rest;
