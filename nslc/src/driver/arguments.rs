@@ -12,6 +12,7 @@ use semver::Version;
 use crate::package::CrateName;
 
 const SOURCE_HELP: &str = "The program's main file";
+const WATCH_HELP: &str = "Start again whenever one of the program's files is saved";
 const RELEASE_HELP: &str = "Optimise fully, which takes longer to compile";
 
 /// Compiles NSL, a language for online game logic, to Rust, and runs it.
@@ -56,6 +57,8 @@ pub struct Check {
     /// How to show diagnostics
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
+    #[arg(long, help = WATCH_HELP)]
+    pub watch: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -92,12 +95,13 @@ pub struct Build {
     pub license: Option<String>,
 }
 
-/// A command of the world executable, with FILE and `--release` added.
+/// A command of the world executable, with FILE, `--release` and `--watch` added.
 ///
 /// The definitions are the executable's own, so help and mistakes show before anything is built.
 pub struct WorldCommand {
     pub source: PathBuf,
     pub release: bool,
+    pub watch: bool,
     /// The executable's command line, from the command's name on.
     pub arguments: Vec<OsString>,
 }
@@ -106,6 +110,10 @@ pub struct WorldCommand {
 const FIRST_IN_HELP: usize = 2;
 const SOURCE: &str = "nslc-source";
 const RELEASE: &str = "nslc-release";
+const WATCH: &str = "nslc-watch";
+
+/// The commands that start a world afresh, and so can start an edited one.
+const WATCHING: &[&str] = &["run", "verify", "test", "serve", "play"];
 
 impl Subcommand for WorldCommand {
     fn augment_subcommands(nslc: clap::Command) -> clap::Command {
@@ -121,7 +129,9 @@ impl Subcommand for WorldCommand {
                 argument.index(last_index)
             };
             let command = command.clone().display_order(place).mut_args(after_source);
-            command.arg(source.clone().index(1).required(true)).arg(release.clone())
+            let watch = Arg::new(WATCH).long("watch").action(ArgAction::SetTrue).help(WATCH_HELP);
+            let watch = WATCHING.contains(&command.get_name()).then_some(watch);
+            command.arg(source.clone().index(1).required(true)).arg(release.clone()).args(watch)
         }))
     }
 
@@ -142,6 +152,7 @@ impl FromArgMatches for WorldCommand {
         Ok(WorldCommand {
             source: matches.get_one::<PathBuf>(SOURCE).ok_or_else(missing)?.clone(),
             release: matches.get_flag(RELEASE),
+            watch: WATCHING.contains(&name) && matches.get_flag(WATCH),
             arguments: spell(host.find_subcommand(name).ok_or_else(missing)?, matches),
         })
     }

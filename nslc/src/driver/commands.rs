@@ -9,20 +9,26 @@ use super::arguments::{Build, Check, Format, WorldCommand};
 use super::error::{Error, Result};
 use super::executable::{self, Commands, Mode};
 use super::folder::{File, Folder};
+use super::watch::watch;
 use super::{runtime, terminal};
 use crate::check::Checked;
 use crate::emit::{self, RustModule};
 use crate::package::{self, Compilation, CrateName, DiskLoader, Package};
+use crate::source::Loader;
 
-pub fn check(check: &Check) -> Result<ExitCode> {
-    compile(&check.source, check.format, |_| ())?;
+pub fn check(check: Check) -> Result<ExitCode> {
+    let Check { source, format, watch: is_watching } = check;
+    if is_watching {
+        return watch(&source.clone(), move |loader| compile(&source, loader, format, |_| None));
+    }
+    compile(&source, &DiskLoader, format, |_| ())?;
     Ok(ExitCode::SUCCESS)
 }
 
 pub fn build(build: Build) -> Result<ExitCode> {
     let path = build.output.unwrap_or_else(|| default_folder(&build.source, build.name.as_ref()));
     let name = build.name.unwrap_or_else(|| name_of(&build.source));
-    let module = translate(&build.source)?;
+    let module = translate(&build.source, &DiskLoader)?;
     let package =
         Package { name, version: build.crate_version, description: build.description, license: build.license };
     let texts = package.files(&module);
@@ -52,23 +58,35 @@ pub fn build(build: Build) -> Result<ExitCode> {
 }
 
 /// Builds the world if it is stale, and lets it carry out the command.
-pub fn hand_over(world: &WorldCommand) -> Result<ExitCode> {
+pub fn hand_over(world: WorldCommand) -> Result<ExitCode> {
+    if world.watch {
+        return watch(&world.source.clone(), move |loader| prepare(&world, loader).map(Some));
+    }
+    let mut command = prepare(&world, &DiskLoader)?;
+    become_process(&mut command).map_err(Error::cannot("start", Path::new(command.get_program())))
+}
+
+fn prepare(world: &WorldCommand, loader: &(impl Loader + Sync)) -> Result<Command> {
     let name = name_of(&world.source);
     let is_networked = nsl_host::NETWORK_COMMANDS.iter().any(|command| world.arguments[0] == *command);
     let commands = if is_networked { Commands::All } else { Commands::Standalone };
-    let path = executable::obtain(&translate(&world.source)?, &name, Mode::new(world.release), commands)?;
-    become_process(Command::new(&path).args(&world.arguments), &name).map_err(Error::cannot("start", &path))
+    let path = executable::obtain(&translate(&world.source, loader)?, &name, Mode::new(world.release), commands)?;
+    let mut command = Command::new(path);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::arg0(&mut command, name.as_str());
+    command.args(&world.arguments);
+    Ok(command)
 }
 
 /// Replaces this process, so that signals, pipes and the exit status are the world's own.
 #[cfg(unix)]
-fn become_process(command: &mut Command, name: &CrateName) -> io::Result<ExitCode> {
+fn become_process(command: &mut Command) -> io::Result<ExitCode> {
     use std::os::unix::process::CommandExt;
-    Err(command.arg0(name.as_str()).exec())
+    Err(command.exec())
 }
 
 #[cfg(not(unix))]
-fn become_process(command: &mut Command, _name: &CrateName) -> io::Result<ExitCode> {
+fn become_process(command: &mut Command) -> io::Result<ExitCode> {
     std::process::exit(command.status()?.code().unwrap_or(1))
 }
 
@@ -90,17 +108,22 @@ fn default_folder(source: &Path, name: Option<&CrateName>) -> PathBuf {
     source.with_file_name("target").join("nsl").join(last)
 }
 
-fn translate(source: &Path) -> Result<RustModule> {
+fn translate(source: &Path, loader: &(impl Loader + Sync)) -> Result<RustModule> {
     // The world is named after its file whatever the crate is called, so `run` and `build` make the same one.
     let name = name_of(source);
     let options = emit::Options { name: name.as_str(), ascii_names: false, native_folder: "native" };
-    compile(source, Format::Text, |checked| emit::emit(checked, &options))
+    compile(source, loader, Format::Text, |checked| emit::emit(checked, &options))
 }
 
 /// Compiles, and shows the diagnostics.
-fn compile<T: Send>(source: &Path, format: Format, translate: impl FnOnce(&Checked) -> T + Send) -> Result<T> {
-    let Compilation { sources, diagnostics, output } = package::compile(source, &DiskLoader, translate)
-        .map_err(|unreadable| Error::Unusable(unreadable.to_string()))?;
+fn compile<T: Send>(
+    source: &Path,
+    loader: &(impl Loader + Sync),
+    format: Format,
+    translate: impl FnOnce(&Checked) -> T + Send,
+) -> Result<T> {
+    let Compilation { sources, diagnostics, output } =
+        package::compile(source, loader, translate).map_err(|unreadable| Error::Unusable(unreadable.to_string()))?;
     match format {
         Format::Text => terminal::diagnostics(&diagnostics, &sources),
         Format::Json => {

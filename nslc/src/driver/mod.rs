@@ -13,8 +13,10 @@ mod folder;
 mod format;
 mod help;
 mod runtime;
+mod supervisor;
 mod terminal;
 mod toolchain;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -25,9 +27,9 @@ use arguments::Command;
 /// Carries out the command line of this process.
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
-        Command::Check(check) => commands::check(&check),
+        Command::Check(check) => commands::check(check),
         Command::Build(build) => commands::build(build),
-        Command::World(world) => commands::hand_over(&world),
+        Command::World(world) => commands::hand_over(world),
         Command::Fmt(arguments) => format::run(&arguments),
         Command::Explain { code } => help::explain(code.as_deref()),
         Command::Completions { shell } => help::completions(shell),
