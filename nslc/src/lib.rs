@@ -13,6 +13,8 @@ mod fmt;
 pub mod limits;
 pub mod lints;
 mod lower;
+#[cfg(feature = "cli")]
+mod lsp;
 pub mod package;
 pub mod program;
 mod resolve;

@@ -38,6 +38,13 @@ pub enum Command {
     /// Print a script that completes nslc's commands and options in a shell
     #[command(display_order = 101)]
     Completions { shell: clap_complete::Shell },
+    /// Serve an editor, with the Language Server Protocol on standard input and output
+    #[command(display_order = 99)]
+    Lsp {
+        /// Some editors say so, though there is no other way
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Unpack the runtime's sources, and print the cargo settings that build a world's crate with them
     #[command(display_order = 100)]
     #[command(

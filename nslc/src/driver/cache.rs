@@ -3,6 +3,7 @@
 //! ```text
 //! worlds/KEY/       one finished executable
 //! toolchains/KEY/   the runtime, as one rustc compiled it, and the world that was built last
+//! std/KEY/          the standard modules, for an editor to show
 //! build.lock        held alone by the one nslc that builds or evicts
 //! lookup.lock       shared while finding a world, and held alone while evicting
 //! ```
@@ -82,6 +83,13 @@ pub struct BuildLock {
 
 impl Cache {
     pub fn open() -> Result<Cache> {
+        let cache = Cache { root: Cache::location()? };
+        fs::create_dir_all(&cache.root).map_err(cache.unusable())?;
+        Ok(cache)
+    }
+
+    /// Where the cache is, or would be.
+    pub fn location() -> Result<PathBuf> {
         let root = match env::var_os("NSL_CACHE_DIR").filter(|folder| !folder.is_empty()) {
             Some(folder) => PathBuf::from(folder),
             None => etcetera::base_strategy::choose_native_strategy()
@@ -89,9 +97,7 @@ impl Cache {
                 .cache_dir()
                 .join("nslc"),
         };
-        let cache = Cache { root: std::path::absolute(&root).unwrap_or(root) };
-        fs::create_dir_all(&cache.root).map_err(cache.unusable())?;
-        Ok(cache)
+        Ok(std::path::absolute(&root).unwrap_or(root))
     }
 
     pub fn root(&self) -> &Path {

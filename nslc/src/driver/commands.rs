@@ -6,6 +6,7 @@ use std::process::{Command, ExitCode};
 use std::{fs, io};
 
 use super::arguments::{Build, Check, Format, WorldCommand};
+use super::cache::Cache;
 use super::error::{Error, Result};
 use super::executable::{self, Commands, Mode};
 use super::folder::{File, Folder};
@@ -88,6 +89,11 @@ fn become_process(command: &mut Command) -> io::Result<ExitCode> {
 #[cfg(not(unix))]
 fn become_process(command: &mut Command) -> io::Result<ExitCode> {
     std::process::exit(command.status()?.code().unwrap_or(1))
+}
+
+pub fn serve_editor() -> Result<ExitCode> {
+    let was_shut_down = crate::lsp::serve(&Cache::location()?).map_err(Error::Unusable)?;
+    Ok(if was_shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 pub fn unpack_runtime(folder: &Path) -> Result<ExitCode> {

@@ -33,6 +33,7 @@ pub fn main() -> ExitCode {
         Command::Fmt(arguments) => format::run(&arguments),
         Command::Explain { code } => help::explain(code.as_deref()),
         Command::Completions { shell } => help::completions(shell),
+        Command::Lsp { .. } => commands::serve_editor(),
         Command::Runtime { folder } => commands::unpack_runtime(&folder),
     };
     outcome.unwrap_or_else(|error| {

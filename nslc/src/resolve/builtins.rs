@@ -85,6 +85,11 @@ pub(crate) fn function_name(builtin: Builtin) -> Option<&'static str> {
     FUNCTIONS.iter().find(|(_, function)| *function == builtin).map(|(name, _)| *name)
 }
 
+#[cfg(all(test, feature = "cli"))]
+pub(crate) fn function_names() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.iter().map(|(name, _)| *name)
+}
+
 pub(super) fn built_in_name(text: &str) -> Name {
     Name { text: text.to_owned(), span: Span::default(), docs: Vec::new(), origin: Origin::BuiltIn }
 }

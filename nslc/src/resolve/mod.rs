@@ -15,6 +15,8 @@ mod unknown;
 use std::collections::HashMap;
 
 pub(crate) use builtins::function_name;
+#[cfg(all(test, feature = "cli"))]
+pub(crate) use builtins::function_names;
 pub(crate) use declare::{Declarations, Slot, declare};
 pub(crate) use scope::Scope;
 pub(crate) use unknown::Wanted;

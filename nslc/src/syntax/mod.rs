@@ -18,6 +18,8 @@ mod parse;
 mod report;
 mod scan;
 mod tokens;
+#[cfg(feature = "cli")]
+pub(crate) mod words;
 
 pub(crate) use codes::MISSING_SEMICOLON;
 #[cfg(feature = "cli")]

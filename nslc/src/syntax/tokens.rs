@@ -11,7 +11,7 @@ const LONG_OPERATORS: &[&str] = &[
 ];
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'text> {
+pub(crate) struct Token<'text> {
     pub text: &'text str,
     pub start: usize,
     pub starts_line: bool,
