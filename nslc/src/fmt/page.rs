@@ -9,6 +9,8 @@ enum Piece<'text> {
     Remark(&'text str),
     /// A line end inside a comment whose lines stay where they are.
     Unindented,
+    /// A line end inside a comment whose lines are indented as its first is.
+    Aligned,
     LineEnd,
     BlankLine,
     /// A line end if the group is broken, and otherwise this text.
@@ -59,8 +61,8 @@ impl<'text> Page<'text> {
         self.break_group();
     }
 
-    pub fn unindented_line_end(&mut self) {
-        self.pieces.push(Piece::Unindented);
+    pub fn line_end_in_comment(&mut self, is_aligned: bool) {
+        self.pieces.push(if is_aligned { Piece::Aligned } else { Piece::Unindented });
         self.break_group();
     }
 
@@ -112,7 +114,7 @@ impl<'text> Page<'text> {
     pub fn print(&self) -> String {
         let (mut output, mut column, mut depth) = (String::new(), 0, 0_usize);
         let mut broken = vec![false; self.groups.len()];
-        let mut unbroken_until = 0;
+        let (mut unbroken_until, mut line_depth) = (0, 0);
         for (at, piece) in self.pieces.iter().enumerate() {
             let text = match *piece {
                 Piece::Text(text) | Piece::Remark(text) => text,
@@ -129,10 +131,13 @@ impl<'text> Page<'text> {
                     column = 0;
                     continue;
                 }
-                Piece::LineEnd | Piece::Break(..) => {
+                Piece::Aligned | Piece::LineEnd | Piece::Break(..) => {
+                    if !matches!(piece, Piece::Aligned) {
+                        line_depth = depth;
+                    }
                     output.push('\n');
-                    output.extend(std::iter::repeat_n(INDENT, depth));
-                    column = depth * INDENT.len();
+                    output.extend(std::iter::repeat_n(INDENT, line_depth));
+                    column = line_depth * INDENT.len();
                     continue;
                 }
                 Piece::Begin(group) => {
@@ -162,7 +167,7 @@ impl<'text> Page<'text> {
             let may_break = |group: Group| at >= end || self.groups[group.0].must_break();
             column += match *piece {
                 Piece::Break(group, _) if may_break(group) => break,
-                Piece::Remark(_) | Piece::Unindented | Piece::LineEnd | Piece::BlankLine => break,
+                Piece::Remark(_) | Piece::Unindented | Piece::Aligned | Piece::LineEnd | Piece::BlankLine => break,
                 Piece::Text(text) | Piece::Break(_, text) => text.chars().count(),
                 Piece::Comma(group) => usize::from(may_break(group)),
                 Piece::Begin(_) | Piece::Indent(_) => 0,

@@ -79,6 +79,7 @@ fn comments_stay_where_they_are() {
     body_becomes("f(a, // one\nb // two\n);", "f(\n    a, // one\n    b, // two\n);");
     body_becomes("if a { // one\n// two\n} // three\nelse { }", "if a { // one\n    // two\n} // three\nelse { }");
     body_becomes("a = // one\n1;", "a = // one\n    1;");
+    body_becomes("a = b\n/*\n* one\n*/ + c;", "a = b\n    /*\n     * one\n     */ + c;");
     body_becomes("f( /* none */ );", "f(/* none */);");
     body_becomes("/*\n* one  \n*/\nb();", "/*\n * one\n */\nb();");
     stays("void f() {\n    /* a\n  picture\n\n        */\n}\n");

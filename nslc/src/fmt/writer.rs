@@ -165,17 +165,15 @@ impl<'text> Writer<'text> {
         let has_stars = text.split('\n').skip(1).all(|line| line.trim_start().starts_with('*'));
         self.page.text(space);
         for (index, line) in text.split('\n').enumerate() {
-            if index > 0 && has_stars {
-                self.page.line_end(false);
-                self.page.text(" ");
-            } else if index > 0 {
-                self.page.unindented_line_end();
+            if index > 0 {
+                self.page.line_end_in_comment(has_stars);
+                self.page.text(if has_stars { " " } else { "" });
             }
             self.page.text(if has_stars { line.trim() } else { line.trim_end() });
         }
     }
 
-    /// 0, 1, or 2 if there is a blank line. A line that holds a dropped token is not blank.
+    /// 0, 1, or 2 if there is a blank line.
     fn line_ends_before(&self, offset: usize) -> usize {
         let Some((earlier, _)) = self.source[self.cursor..offset].rsplit_once('\n') else { return 0 };
         1 + usize::from(earlier.split('\n').skip(1).any(|line| line.trim().is_empty()))

@@ -95,6 +95,7 @@ fn scramble(text: &str, random: &mut Rng) -> String {
         "\n/* leading */",
         " /* two\n  lines */ ",
         "\n/*\n* stars\n*/\n",
+        "\n/*\n* stars\n*/ ",
         " /* a block comment that is long enough to push most of the lines that hold it past the right margin */",
     ];
     let source = SourceFile::new("", "", &text.replace("\r\n", "\n").replace('\r', "\n"));
