@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use nsl_tests::{Run, Scratch};
 use nslc::check::check;
 use nslc::source::MemoryLoader;
 
@@ -98,4 +99,13 @@ mistakes! {
     gdscript_format: statement("print(\"hp %d\" % 3);") => "with `+`";
     gdscript_queue_free: statement("queue_free();") => "`quit;`";
     gdscript_node_path: statement("print($Sprite);") => "in a field";
+}
+
+/// Such a file is also a sound library, so only running it is a mistake.
+#[test]
+fn no_first_object() {
+    let scratch = Scratch::new();
+    scratch.write("a.nsl", "class World { void execute() { print(1); } }");
+    scratch.nslc().args(["run", "a.nsl"]).finish().success().stdout_is("").stderr_has("`new World();`");
+    assert!(!scratch.nslc().args(["test", "a.nsl"]).finish().stderr.contains("`new World();`"));
 }
