@@ -16,6 +16,11 @@ pub(crate) trait Recoder {
     fn reference(&mut self, _declared: &str, from: &mut Reader<'_>, out: &mut Writer) -> Result<(), Malformed> {
         Ref::read(from).map(|id| id.write(out))
     }
+
+    /// The last field of an input.
+    fn sender(&mut self, from: &mut Reader<'_>, out: &mut Writer) -> Result<(), Malformed> {
+        Client::read(from).map(|sender| sender.write(out))
+    }
 }
 
 /// Changes nothing.
@@ -47,10 +52,16 @@ impl<R: Recoder> Recoding<'_, '_, R> {
                 member(self.schema.enums[place as usize].members, &mut Reader::plain(self.from.rest()))?;
                 self.count().map(drop)
             }
-            Type::Record(number) => match self.schema.record(number).ok_or(Malformed("an unknown record"))?.fields {
-                [] => self.count().map(drop),
-                fields => self.fields(fields),
-            },
+            Type::Record(number) => {
+                let record = self.schema.record(number).ok_or(Malformed("an unknown record"))?;
+                match record.fields {
+                    [] => self.count().map(drop),
+                    [fields @ .., _] if record.kind == RecordKind::Input => {
+                        self.fields(fields).and_then(|()| self.recoder.sender(self.from, self.out))
+                    }
+                    fields => self.fields(fields),
+                }
+            }
             Type::Ref(declared) => self.recoder.reference(declared, self.from, self.out),
         }
     }
@@ -106,6 +117,7 @@ impl<R: Recoder> Recoding<'_, '_, R> {
 /// Makes `null` of each reference that has the wrong type or that `keep` does not give back.
 struct Screen<'a, F> {
     schema: &'a Schema,
+    sender: &'a Client,
     keep: F,
 }
 
@@ -115,18 +127,20 @@ impl<F: Fn(Ref) -> bool> Recoder for Screen<'_, F> {
         if self.schema.is_a(id.class(), declared) && (self.keep)(id) { id } else { Ref::NULL }.write(out);
         Ok(())
     }
+
+    // Also that of an input inside another, which a script might send on.
+    fn sender(&mut self, from: &mut Reader<'_>, out: &mut Writer) -> Result<(), Malformed> {
+        Client::read(from).map(|_| self.sender.write(out))
+    }
 }
 
 impl Schema {
     /// The bytes of a player's input as it arrives: from `sender`, and with only the references that it `sees`.
     pub(crate) fn screen(&self, input: &Parcel, sender: &Client, sees: impl Fn(Ref) -> bool) -> Option<Vec<u8>> {
-        let record = self.record(input.number()).filter(|record| record.kind == RecordKind::Input)?;
+        self.record(input.number()).filter(|record| record.kind == RecordKind::Input)?;
         let (bytes, mut out) = (input.to_bytes(), Writer::default());
-        let (from, recoder) = (&mut Reader::plain(&bytes), &mut Screen { schema: self, keep: sees });
-        let mut recoding = Recoding { schema: self, from, out: &mut out, recoder };
-        recoding.count().ok()?;
-        recoding.fields(record.fields.split_last()?.1).ok()?;
-        sender.write(&mut out);
+        let (from, recoder) = (&mut Reader::plain(&bytes), &mut Screen { schema: self, sender, keep: sees });
+        Recoding { schema: self, from, out: &mut out, recoder }.parcel().ok()?;
         Some(out.bytes)
     }
 }

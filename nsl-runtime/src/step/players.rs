@@ -45,9 +45,8 @@ impl Engine {
             }
         }
         let mut requests: Vec<_> = self.lanes[..lanes].iter_mut().flat_map(|lane| lane.requests.drain(..)).collect();
-        // A command is for those who are there during the frame, so it comes before their comings and goings.
-        let is_for_view = |it: &Input| matches!(it, Input::Command(_, command) if !matches!(command, Command::Kick(_)));
-        requests.sort_by_key(|(by, request)| (!is_for_view(request), *by));
+        // A command is for those who are there during the frame, so it comes before a test's joins, inputs and leaves.
+        requests.sort_by_key(|(by, request)| (!matches!(request, Input::Command(..)), *by));
         requests.iter().for_each(|(_, request)| self.apply(store, request));
     }
 }
@@ -133,7 +132,7 @@ fn view_all(store: &mut Store, name: &Str) {
 
 fn view(store: &mut Store, name: &Str, ids: &[Ref]) {
     set_sees_all(store, name, false);
-    let mut listed = ids.to_vec();
+    let mut listed = Vec::from_iter(ids.iter().copied().filter(|id| store.rules.is_ordinary(id.class())));
     listed.sort_unstable();
     // Both are in order, so one pass finds the few objects in which this list differs from the last.
     let (mut listed, mut new) = (listed.into_iter().peekable(), Vec::new());

@@ -12,32 +12,51 @@ struct Search<'a> {
     program: &'a Program,
     exposed: &'a Exposed,
     fields: HashSet<(ClassId, usize)>,
-    /// Each function, and whether it runs on an object that was reached through a reference.
-    found: HashSet<(FunctionId, bool)>,
-    unseen: Vec<(FunctionId, bool)>,
+    found: HashSet<Code>,
+    unseen: Vec<Code>,
+}
+
+/// Something that a client may run.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Code {
+    /// A function, on the running object or on one that it is making.
+    Own(FunctionId),
+    /// A function, on an object that was reached through a reference.
+    Through(FunctionId),
+    /// A class's initialisers and constructor. They run where the parent does, which may be the server alone.
+    Birth(ClassId),
 }
 
 pub(super) fn shared_fields(program: &Program, exposed: &Exposed) -> HashSet<(ClassId, usize)> {
     let mut search = Search { program, exposed, fields: HashSet::new(), found: HashSet::new(), unseen: Vec::new() };
     for class in program.classes.values().filter(|class| class.kind == ClassKind::Ordinary) {
-        class.execute.iter().chain(&class.constructor).for_each(|&function| search.reach(function, false));
-        for initialiser in class.fields.iter().filter_map(|field| field.initialiser.as_ref()) {
-            Node::Expr(initialiser).walk(&mut |node| search.visit(node, None));
-        }
+        class.execute.iter().for_each(|&execute| search.reach(Code::Own(execute)));
     }
-    while let Some((id, is_through)) = search.unseen.pop() {
-        let function = &program.functions[id];
-        if let Body::Block(body) = &function.body {
-            body.walk(&mut |node| search.visit(node, function.class.filter(|_| is_through)));
+    while let Some(code) = search.unseen.pop() {
+        match code {
+            Code::Own(id) | Code::Through(id) => {
+                let function = &program.functions[id];
+                let through = function.class.filter(|_| matches!(code, Code::Through(_)));
+                if let Body::Block(body) = &function.body {
+                    body.walk(&mut |node| search.visit(node, through));
+                }
+            }
+            Code::Birth(id) => {
+                let class = &program.classes[id];
+                class.constructor.iter().for_each(|&constructor| search.reach(Code::Own(constructor)));
+                for initialiser in class.fields.iter().filter_map(|field| field.initialiser.as_ref()) {
+                    Node::Expr(initialiser).walk(&mut |node| search.visit(node, None));
+                }
+            }
         }
     }
     search.fields
 }
 
 impl<'a> Search<'a> {
-    fn reach(&mut self, function: FunctionId, is_through: bool) {
-        if self.found.insert((function, is_through)) {
-            self.unseen.push((function, is_through));
+    fn reach(&mut self, code: Code) {
+        if self.found.insert(code) {
+            self.unseen.push(code);
         }
     }
 
@@ -59,10 +78,13 @@ impl<'a> Search<'a> {
                 }
                 _ => unreachable!("only classes and interfaces have fields to read"),
             },
-            ExprKind::Call(callee, _) => self.reach(callee, through.is_some()),
-            ExprKind::CallThrough { method: Method::Class(method), .. } => self.reach(method, true),
+            ExprKind::New(class, _) => self.reach(Code::Birth(class)),
+            ExprKind::Call(callee, _) if through.is_some() => self.reach(Code::Through(callee)),
+            ExprKind::Call(callee, _) => self.reach(Code::Own(callee)),
+            ExprKind::CallThrough { method: Method::Class(method), .. } => self.reach(Code::Through(method)),
             ExprKind::CallThrough { method: Method::Interface(id, method), .. } => {
-                self.implementations(id).filter_map(|(_, it)| it.methods[method]).for_each(|it| self.reach(it, true));
+                let methods = self.implementations(id).filter_map(|(_, it)| it.methods[method]);
+                methods.for_each(|method| self.reach(Code::Through(method)));
             }
             _ => {}
         }
