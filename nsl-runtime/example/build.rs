@@ -1,3 +1,4 @@
 fn main() {
     nsl_build::compile("arena.nsl");
+    nsl_build::compile("race.nsl");
 }

@@ -64,6 +64,12 @@ pub mod v1 {
         part()
     }
 
+    /// Writes a record's default, for [`Definition::initial_records`].
+    pub fn write_initial<G: Globals, T: Data>(initial: fn(&G) -> T, globals: &dyn Globals, out: &mut Writer) {
+        let globals = (globals as &dyn std::any::Any).downcast_ref().expect("these are the program's globals");
+        initial(globals).write(out);
+    }
+
     /// Blank globals, for [`Definition::globals`].
     pub fn new_globals<G: Globals + Default>() -> Box<dyn Globals> {
         Box::<G>::default()

@@ -28,6 +28,7 @@
 //! | --- | --- |
 //! | start or load | the generated builder: a setter for each param, `seed`, `limits`, `threads` and `history` |
 //! | step, send, save, rewind and record | [`World`] |
+//! | let players join and send inputs | [`World::join`], [`World::submit`] |
 //! | read objects and constants | [`View`], [`Class::Object`] |
 //! | receive events, printed lines and faults | [`Frame`] |
 //! | draw between frames | [`View::blended`], [`Lerp`] |
@@ -35,7 +36,8 @@
 //!
 //! # The program in the examples
 //!
-//! Every example here runs `arena.nsl`:
+//! The examples for players run `race.nsl`, in which each player who joins controls a `Runner` with the input `Dash`.
+//! Every other example runs `arena.nsl`:
 //!
 //! ```text
 //! param int ROCKS = 12;
@@ -94,6 +96,7 @@ mod api;
 mod client;
 mod codec;
 mod compare;
+mod draft;
 mod error;
 mod exec;
 mod id;
@@ -114,7 +117,7 @@ mod simulation;
 mod step;
 mod store;
 
-pub use api::{Class, Event, Frame, Lerp, Message, Script, View, World};
+pub use api::{Class, Event, Frame, Input, Lerp, Message, Script, View, World};
 pub use client::Client;
 pub use codec::Malformed;
 pub use error::{RewindError, StartError, Stopped};
@@ -139,6 +142,7 @@ pub mod built_in {
 #[doc(hidden)]
 pub mod raw {
     pub use crate::compare::Difference;
+    pub use crate::draft::Draft;
     pub use crate::exec::claim_native_panic;
     pub use crate::input::{Command, Input};
     pub use crate::program::Test;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::codec::{Malformed, Reader};
+use crate::codec::{Malformed, Reader, Writer};
 use crate::exec::{Column, Cx, Globals, Rules, Trap};
 use crate::id::Ref;
 use crate::record::{BUILT_IN_MESSAGES, Parcel, ReadParcel};
@@ -30,6 +30,8 @@ pub struct Definition {
     pub wait_lists: &'static [&'static [u16]],
     /// How to read each of its messages, inputs and events, in order of number.
     pub messages: &'static [(u16, ReadParcel)],
+    /// How to write each record whose default is not blank. A program without inputs needs none.
+    pub initial_records: &'static [(u16, WriteInitial)],
     /// Makes an empty column for each class.
     pub columns: &'static [fn() -> Column],
     /// Makes its blank globals.
@@ -37,6 +39,9 @@ pub struct Definition {
     /// Whether calls can nest so deeply that they need a stack of their own.
     pub deep_calls: bool,
 }
+
+/// Writes the default of one type of record.
+pub type WriteInitial = fn(&dyn Globals, &mut Writer);
 
 /// A `test` block.
 #[derive(Debug)]

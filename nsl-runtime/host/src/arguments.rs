@@ -58,6 +58,7 @@ fn with_run_options(command: Command) -> Command {
     command
         .arg(number("frames", "N", value_parser!(u64)).help("Stop after N more frames (frame 0 is not counted)"))
         .args([set(), seed(), threads()])
+        .arg(file("inputs", "FILE").help("Scripted players: JSON lines of joins, inputs and leaves"))
         .arg(file("load", "FILE").help("Start from a snapshot"))
         .arg(file("save", "FILE").help("Write a snapshot at the end"))
         .arg(file("record", "FILE.nslr").help("Write a replay"))

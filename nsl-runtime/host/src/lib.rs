@@ -20,6 +20,8 @@ mod recording;
 mod replay;
 mod report;
 mod run;
+#[doc(hidden)]
+pub mod script;
 mod settings;
 mod stats;
 mod test;

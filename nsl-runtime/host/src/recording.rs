@@ -5,7 +5,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use nsl_runtime::persist::Recorder;
-use nsl_runtime::raw::Simulation;
+use nsl_runtime::raw::{Input, Simulation};
 
 use crate::failure::{Failure, Result};
 use crate::files::Destination;
@@ -26,9 +26,9 @@ impl Recording {
         Ok(Recording { recorder, destination, file, last_write: Instant::now() })
     }
 
-    /// Adds the frames since the last call.
-    pub fn record(&mut self, world: &mut Simulation) -> Result<()> {
-        self.recorder.record(world, &[]);
+    /// Adds the frames since the last call: idle ones, or one step with `inputs`.
+    pub fn record(&mut self, world: &mut Simulation, inputs: &[Input]) -> Result<()> {
+        self.recorder.record(world, inputs);
         if self.last_write.elapsed() < WRITE_INTERVAL {
             return Ok(());
         }

@@ -49,7 +49,9 @@ impl<'a> Reporter<'a> {
         for output in world.outputs() {
             match &output.kind {
                 OutputKind::Line(line) => self.console.print(line),
-                OutputKind::Event(event) if self.shows_events => self.console.print(&world.describe(event)),
+                OutputKind::Event(event) if self.shows_events => {
+                    self.console.print(&addressed(world.describe(event), output))
+                }
                 OutputKind::Event(_) => {}
                 OutputKind::Fault(fault) => self.fault(fault),
             }
@@ -59,10 +61,12 @@ impl<'a> Reporter<'a> {
     /// Shows what frame 0 put out before it failed, and words the failure.
     pub fn failed_start(&self, error: StartError) -> Failure {
         if let StartError::Fault { outputs, .. } = &error {
-            for Output { kind, .. } in outputs {
-                match kind {
+            for output in outputs {
+                match &output.kind {
                     OutputKind::Line(line) => self.console.print(line),
-                    OutputKind::Event(event) if self.shows_events => self.console.print(&self.program.describe(event)),
+                    OutputKind::Event(event) if self.shows_events => {
+                        self.console.print(&addressed(self.program.describe(event), output))
+                    }
                     _ => {}
                 }
             }
@@ -105,6 +109,14 @@ impl<'a> Reporter<'a> {
             ));
         }
         if faults > 0 { Status::Faulted } else { Status::Success }
+    }
+}
+
+/// The text of an event, with the player of an `emit … to`.
+pub fn addressed(event: String, output: &Output) -> String {
+    match &output.to {
+        Some(who) => format!("{event} to {}", who.name().unwrap_or("null")),
+        None => event,
     }
 }
 

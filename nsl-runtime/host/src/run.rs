@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
 use nsl_runtime::persist::{LoadError, Recorder, Snapshot};
-use nsl_runtime::raw::{Options, Settings, Simulation, with_deep_stack};
+use nsl_runtime::raw::{Input, Options, Settings, Simulation, with_deep_stack};
 use nsl_runtime::{LAST_FRAME, Program, Stopped};
 
 use crate::console::Console;
@@ -14,6 +14,7 @@ use crate::files::Destination;
 use crate::interrupt::Interrupt;
 use crate::recording::Recording;
 use crate::report::{Reporter, stop_failure};
+use crate::script::Script;
 use crate::settings;
 use crate::stats::FrameTimes;
 use crate::verify::{self, Verifier};
@@ -59,6 +60,11 @@ impl<'a> Plan<'a> {
                 return Err(Failure::unusable(format!("--record and --{other} both name {}", shared.display())));
             }
         }
+        for (option, to) in [("save", &save), ("record", &record)] {
+            if let Some(shared) = path("inputs").filter(|path| to.as_ref().is_some_and(|to| to.replaces(path))) {
+                return Err(Failure::unusable(format!("--{option} and --inputs both name {}", shared.display())));
+            }
+        }
         let mut options = settings::options(matches)?;
         options.history = matches.get_one("history").copied().unwrap_or(0);
         if verifies {
@@ -91,6 +97,7 @@ impl<'a> Plan<'a> {
     }
 
     fn run(mut self, mut world: Simulation, mut reporter: Reporter<'_>, console: &Console) -> Result<Status> {
+        let script = self.script(&world, console)?;
         let (interrupt, first_frame) = (Interrupt::watch(), world.frame());
         let frames = self.matches.get_one::<u64>("frames");
         let last_frame = frames.map_or(LAST_FRAME, |&frames| first_frame.saturating_add(frames).min(LAST_FRAME));
@@ -99,7 +106,7 @@ impl<'a> Plan<'a> {
         }
         let recording = self.record.take().map(|to| Recording::begin(self.recorder(&mut world)?, to)).transpose()?;
         reporter.frame(&world);
-        let mut run = Run { world, reporter, recording, last_frame };
+        let mut run = Run { world, script, reporter, recording, last_frame };
         let ended = run.play_out(self.verifies, self.load.is_none(), || interrupt.has_come() || console.is_closed());
 
         // Whatever went wrong, keep as much of the run as there is.
@@ -111,6 +118,19 @@ impl<'a> Plan<'a> {
         let recorded = status(recording.map_or(Ok(()), Recording::finish));
         let saved = status(self.save.map_or(Ok(()), |to| save(&world, differed, &to, console)));
         Ok(reporter.finish(&mut world, first_frame).max(interrupted).max(ended).max(recorded).max(saved))
+    }
+
+    fn script(&self, world: &Simulation, console: &Console) -> Result<Script> {
+        let Some(path) = self.matches.get_one::<PathBuf>("inputs") else { return Ok(Script::default()) };
+        let script = Script::read(path, self.program, &world.players(), console)?;
+        let (frame, all) = (world.frame(), script.lines().len());
+        let past = all - script.after(frame).len();
+        if past > 0 {
+            let path = path.display();
+            console
+                .note(&format!("the snapshot is of frame {frame}, which is past {past} of the {all} lines of {path}"));
+        }
+        Ok(script)
     }
 
     fn recorder(&self, world: &mut Simulation) -> Result<Recorder> {
@@ -134,6 +154,7 @@ fn save(world: &Simulation, differed: bool, to: &Destination, console: &Console)
 
 struct Run<'a> {
     world: Simulation,
+    script: Script,
     reporter: Reporter<'a>,
     recording: Option<Recording>,
     last_frame: u64,
@@ -142,20 +163,29 @@ struct Run<'a> {
 impl Run<'_> {
     fn play_out(&mut self, verifies: bool, is_fresh: bool, must_end: impl Fn() -> bool) -> Result<()> {
         let mut verifier = verifies.then(|| Verifier::new(&mut self.world, is_fresh)).transpose()?;
-        while self.world.frame() < self.last_frame && self.world.next_busy_frame().is_some() && !must_end() {
-            let advanced = advance(&mut self.world, self.last_frame, self.reporter.times.as_mut());
+        while self.world.frame() < self.last_frame && !must_end() {
+            let next_line = self.script.after(self.world.frame()).first().map(|line| line.frame);
+            if next_line.or(self.world.next_busy_frame()).is_none() {
+                break;
+            }
+            let (inputs, times) = (self.script.next_inputs(&self.world), self.reporter.times.as_mut());
+            let advanced = if inputs.is_empty() {
+                advance(&mut self.world, next_line.map_or(LAST_FRAME, |frame| frame - 1).min(self.last_frame), times)
+            } else {
+                FrameTimes::measure(times, || self.world.step(&inputs).map(|_| true))
+            };
             self.reporter.frame(&self.world);
-            self.record()?;
+            self.record(&inputs)?;
             if let (true, Some(verifier)) = (advanced.map_err(stop_failure)?, &mut verifier) {
-                verifier.check(&mut self.world)?;
+                verifier.check(&mut self.world, inputs)?;
             }
         }
         Ok(())
     }
 
-    fn record(&mut self) -> Result<()> {
+    fn record(&mut self, inputs: &[Input]) -> Result<()> {
         let Some(recording) = &mut self.recording else { return Ok(()) };
         // After a failed write, more bytes would turn a replay that is cut short into a damaged one.
-        recording.record(&mut self.world).inspect_err(|_| self.recording = None)
+        recording.record(&mut self.world, inputs).inspect_err(|_| self.recording = None)
     }
 }

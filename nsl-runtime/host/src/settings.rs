@@ -132,7 +132,7 @@ fn unknown_param(program: &Program, name: &str) -> String {
     format!("the program has no param named `{name}`{hint}\nIts params are: {}", names.join(", "))
 }
 
-fn nearest<'a>(name: &str, names: &[&'a str]) -> Option<&'a str> {
+pub fn nearest<'a>(name: &str, names: &[&'a str]) -> Option<&'a str> {
     let distance = |other: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
     names.iter().copied().min_by_key(|other| distance(other)).filter(|other| distance(other) <= name.len().div_ceil(3))
 }

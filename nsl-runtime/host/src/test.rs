@@ -11,7 +11,7 @@ use nsl_runtime::{Output, OutputKind, Program, Ref, StartError};
 
 use crate::console::{Console, style};
 use crate::failure::{Result, Status};
-use crate::report::{describe_fault, start_failure, stop_failure};
+use crate::report::{addressed, describe_fault, start_failure, stop_failure};
 use crate::run::advance;
 use crate::settings;
 
@@ -95,7 +95,9 @@ impl Trial {
     fn note(&mut self, output: &Output, root: Ref) {
         match &output.kind {
             OutputKind::Line(line) => self.lines.push_back(line.to_string()),
-            OutputKind::Event(event) if self.keeps_events => self.lines.push_back(self.program.describe(event)),
+            OutputKind::Event(event) if self.keeps_events => {
+                self.lines.push_back(addressed(self.program.describe(event), output))
+            }
             OutputKind::Event(_) => {}
             OutputKind::Fault(fault) => {
                 self.faults += 1;

@@ -5,7 +5,7 @@ use std::{panic, thread};
 
 use nsl_runtime::Output;
 use nsl_runtime::persist::Checkpoint;
-use nsl_runtime::raw::{Options, Simulation, with_deep_stack};
+use nsl_runtime::raw::{Input, Options, Simulation, with_deep_stack};
 
 use crate::failure::{Failure, Result, Status};
 use crate::report::stop_failure;
@@ -26,13 +26,14 @@ struct Known {
     frame: u64,
     hash: u64,
     state: Checkpoint,
+    inputs: Vec<Input>,
     outputs: Vec<Output>,
 }
 
 impl Known {
-    fn of(world: &mut Simulation) -> Result<Known> {
+    fn of(world: &mut Simulation, inputs: Vec<Input>) -> Result<Known> {
         let state = world.checkpoint().map_err(stop_failure)?;
-        Ok(Known { frame: world.frame(), hash: world.hash(), state, outputs: world.outputs().to_vec() })
+        Ok(Known { frame: world.frame(), hash: world.hash(), state, inputs, outputs: world.outputs().to_vec() })
     }
 
     /// Compares a world in this frame, or in an idle one after it. `has_run` is whether it got there by a step.
@@ -61,7 +62,8 @@ impl Known {
     }
 
     fn step_and_compare(&self, world: &mut Simulation, how: &str) -> Result<()> {
-        match world.step(&[]) {
+        let inputs = if world.frame() + 1 == self.frame { &self.inputs[..] } else { &[] };
+        match world.step(inputs) {
             Ok(_) => self.compare(world, true, how),
             Err(stopped) => Err(differs(world.frame(), how, &stopped.to_string())),
         }
@@ -84,7 +86,7 @@ pub struct Verifier {
 impl Verifier {
     /// Checks the start of a world: frame 0 if it `is_fresh`, and a whole snapshot.
     pub fn new(world: &mut Simulation, is_fresh: bool) -> Result<Verifier> {
-        let (program, start) = (world.program(), Known::of(world)?);
+        let (program, start) = (world.program(), Known::of(world, Vec::new())?);
         let mut options = Options::default();
         options.threads = if world.threads() == 2 { 3 } else { 2 };
         options.stress = true;
@@ -100,12 +102,12 @@ impl Verifier {
         Ok(Verifier { twin, on_other_threads, known: [start].into(), frames_checked: 0 })
     }
 
-    /// Checks the frame that the world has just run, and leaves the world there.
-    pub fn check(&mut self, world: &mut Simulation) -> Result<()> {
+    /// Checks the frame that the world has just run with these inputs, and leaves the world there.
+    pub fn check(&mut self, world: &mut Simulation, inputs: Vec<Input>) -> Result<()> {
         if self.known.len() > LONGEST_REWIND {
             self.known.pop_front();
         }
-        self.known.push_back(Known::of(world)?);
+        self.known.push_back(Known::of(world, inputs)?);
         self.frames_checked += 1;
         self.run_again(world, 1)?;
         self.run_on_twin()?;

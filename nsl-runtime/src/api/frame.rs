@@ -24,7 +24,7 @@ impl<'a, S: Script> Frame<'a, S> {
         self.number
     }
 
-    /// The events of one type.
+    /// The events of one type. Those of `emit … to` are among them, and [`Output::to`] names their player.
     ///
     /// ```
     /// # use nsl_example::*;

@@ -88,5 +88,8 @@ impl<S: Script> Message<S> for ClientLeft {}
 impl<S: Script> Message<S> for ClientDeparted {}
 impl<S: Script> Message<S> for ClientArrived {}
 
+/// A record that a player of `S` can [submit](World::submit). Generated code implements this.
+pub trait Input<S: Script>: Message<S> {}
+
 /// A record that objects of `S` [emit](Frame::events). Generated code implements this.
 pub trait Event<S: Script>: Record {}

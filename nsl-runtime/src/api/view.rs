@@ -4,9 +4,10 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::{Class, Script, Seen};
+use crate::client::Client;
 use crate::exec;
 use crate::id::Ref;
-use crate::store::Store;
+use crate::store::{Player, Store};
 
 /// The living objects of a world, at the end of a frame. The host may read private fields too.
 ///
@@ -100,6 +101,38 @@ impl<'a, S: Script> View<'a, S> {
     /// ```
     pub fn class_of(self, id: Ref) -> Option<&'static str> {
         self.store.directory.find_alive(id).map(|handle| self.store.rules.class_names[handle.class()])
+    }
+
+    /// The players that have joined and not left, in order of name.
+    pub fn players(self) -> Vec<Client> {
+        self.store.players.all().map(|(name, _)| Client(Some(name.clone()))).collect()
+    }
+
+    /// The living objects that a player may send inputs to in the next frame, in object order.
+    ///
+    /// ```
+    /// # let (world, ann, runner) = nsl_example::race_and_runner();
+    /// assert_eq!(world.view().controls(&ann), [runner]);
+    /// ```
+    pub fn controls(self, who: &Client) -> Vec<Ref> {
+        self.player(who).map(|player| player.controls.iter().copied().collect()).unwrap_or_default()
+    }
+
+    /// Whether an object is in a player's view. A game that draws for one player can leave the others out.
+    ///
+    /// ```
+    /// # let (mut world, ann, runner) = nsl_example::race_and_runner();
+    /// let bob = world.join("bob");
+    /// world.step()?;
+    /// assert!(world.view().sees(&ann, runner) && !world.view().sees(&bob, runner));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn sees(self, who: &Client, id: Ref) -> bool {
+        self.player(who).is_some_and(|player| self.store.sees(player, id))
+    }
+
+    fn player(self, who: &Client) -> Option<&'a Player> {
+        self.store.players.get(who.0.as_ref()?)
     }
 
     /// The params and constants. A class's constant has the name of the class before its own.

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use super::recording::Recording;
 use super::{Frame, Message, Script, View};
+use crate::client::Client;
 use crate::error::{RewindError, Stopped};
 use crate::id::Ref;
 use crate::input::Input;
@@ -100,7 +101,74 @@ impl<S: Script> World<S> {
         self.inputs.push(Input::Message { to, message: Parcel::new(message) });
     }
 
-    /// Undoes the last `frames` frames, with the messages that the host sent for them or for the next.
+    /// Lets a player join in the next frame, unless one of that name is there.
+    ///
+    /// Server objects get `ClientJoined`, and the script decides what the player controls and sees. Like a message
+    /// that is [sent](World::send), this is an input of that frame.
+    ///
+    /// ```
+    /// # use nsl_example::race::*;
+    /// let mut world = Race::builder().start()?;
+    /// let ann = world.join("ann");
+    /// world.step()?;
+    /// assert_eq!(world.view().players(), [ann]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn join(&mut self, name: &str) -> Client {
+        let who = Client::named(name);
+        self.inputs.push(Input::Join(who.clone()));
+        who
+    }
+
+    /// Makes a player leave in the next frame, if it is there. It loses its controls and its view.
+    ///
+    /// ```
+    /// # let (mut world, ann, _) = nsl_example::race_and_runner();
+    /// world.leave(&ann);
+    /// world.step()?;
+    /// assert!(world.view().players().is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn leave(&mut self, who: &Client) {
+        self.inputs.push(Input::Leave(who.clone()));
+    }
+
+    /// Sends a player's input, for the next frame, to each object that the player controls and that receives it.
+    ///
+    /// It is treated as if it came over a network: its `sender` becomes `who`, a reference to an object outside the
+    /// player's view becomes `null`, and a full mailbox drops it.
+    ///
+    /// ```
+    /// # use nsl_example::race::*;
+    /// # let (mut world, ann, runner) = nsl_example::race_and_runner();
+    /// world.submit(&ann, Dash { metres: 3, ..Default::default() });
+    /// world.step()?;
+    /// assert_eq!(world.view().get::<Runner>(runner).unwrap().distance(), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn submit(&mut self, who: &Client, input: impl super::Input<S>) {
+        self.inputs.push(Input::Submit { who: who.clone(), to: Ref::NULL, input: Parcel::new(input) });
+    }
+
+    /// Like [`submit`](World::submit), but to one object. It is dropped unless the player controls that object.
+    ///
+    /// ```
+    /// # use nsl_example::race::*;
+    /// # let (mut world, ann, runner) = nsl_example::race_and_runner();
+    /// let bob = world.join("bob");
+    /// world.submit_to(&bob, runner, Dash { metres: 5, ..Default::default() });
+    /// world.submit_to(&ann, runner, Dash::default());
+    /// world.step()?;
+    /// assert_eq!(world.view().get::<Runner>(runner).unwrap().distance(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn submit_to(&mut self, who: &Client, to: Ref, input: impl super::Input<S>) {
+        if !to.is_null() {
+            self.inputs.push(Input::Submit { who: who.clone(), to, input: Parcel::new(input) });
+        }
+    }
+
+    /// Undoes the last `frames` frames, with the messages, joins, inputs and leaves for them or for the next.
     ///
     /// ```
     /// # use nsl_example::*;

@@ -37,6 +37,12 @@ impl Emitter<'_> {
             let (number, message) = (number(numbers.record(id)), self.record(id));
             quote!((#number, rt::Parcel::read::<super::#message>))
         });
+        let has_inputs = program.records.values().any(|record| record.kind == RecordKind::Input);
+        let is_needed = |&&id: &&RecordId| has_inputs && self.lowered.initial_records.contains_idx(id);
+        let initial_records = numbers.own_records.ids.iter().filter(is_needed).map(|&id| {
+            let (number, record) = (number(numbers.record(id)), self.record(id));
+            quote!((#number, |globals, out| rt::write_initial(super::#record::initial, globals, out)))
+        });
         let columns = numbers.classes.ids.iter().map(|&id| &self.names.classes[id].name);
         let deep_calls = self.effects.has_recursion() || self.effects.longest_call_chain() > SHALLOW_CALLS;
         let blank = blank_line();
@@ -60,6 +66,7 @@ impl Emitter<'_> {
                     tests: &[#(#tests),*],
                     wait_lists: &[#(#wait_lists),*],
                     messages: &[#(#messages),*],
+                    initial_records: &[#(#initial_records),*],
                     columns: &[#(rt::new_column::<super::#columns>),*],
                     globals: rt::new_globals::<super::Globals>,
                     deep_calls: #deep_calls,

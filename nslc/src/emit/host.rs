@@ -25,7 +25,11 @@ impl Emitter<'_> {
         let markers = self.lowered.numbers.own_records.ids.iter().filter_map(|&id| {
             let record = &self.names.records[id].name;
             match self.program.records[id].kind {
-                RecordKind::Message | RecordKind::Input => Some(quote!(impl nsl::Message<#script> for #record {})),
+                RecordKind::Message => Some(quote!(impl nsl::Message<#script> for #record {})),
+                RecordKind::Input => Some(quote! {
+                    impl nsl::Message<#script> for #record {}
+                    impl nsl::Input<#script> for #record {}
+                }),
                 RecordKind::Event => Some(quote!(impl nsl::Event<#script> for #record {})),
                 RecordKind::Struct | RecordKind::Exception => None,
             }

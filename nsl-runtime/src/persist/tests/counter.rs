@@ -128,6 +128,7 @@ const fn program(name: &'static str, fingerprint: u128) -> Program {
         tests: &[],
         wait_lists: &[&[Add::NUMBER]],
         messages: &[(Add::NUMBER, Parcel::read::<Add>)],
+        initial_records: &[],
         columns: &[new_column::<Counter>, new_column::<Counter>],
         globals: new_globals::<Shared>,
         deep_calls: false,
