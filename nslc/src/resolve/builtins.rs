@@ -80,11 +80,6 @@ const EXCEPTIONS: [&str; 8] = [
     "Unreachable",
 ];
 
-/// What a built-in function is called. Built-in methods have no global name.
-pub(crate) fn function_name(builtin: Builtin) -> Option<&'static str> {
-    FUNCTIONS.iter().find(|(_, function)| *function == builtin).map(|(name, _)| *name)
-}
-
 #[cfg(all(test, feature = "cli"))]
 pub(crate) fn function_names() -> impl Iterator<Item = &'static str> {
     FUNCTIONS.iter().map(|(name, _)| *name)

@@ -14,7 +14,6 @@ mod unknown;
 
 use std::collections::HashMap;
 
-pub(crate) use builtins::function_name;
 #[cfg(all(test, feature = "cli"))]
 pub(crate) use builtins::function_names;
 pub(crate) use declare::{Declarations, Slot, declare};
