@@ -72,7 +72,8 @@ pub fn complete(workspace: &mut Workspace, request: &CompletionParams, markdown:
         }
         Some(Meaning::Unknown(Sought::InScope)) | None if follows_operand => (scope.names(), &[OPERATOR_WORDS]),
         Some(Meaning::Unknown(Sought::InScope)) | None => (scope.names(), &[EXPRESSION_WORDS]),
-        // The word is a name that is being declared.
+        // The word is a name that is being declared, unless a list of variables goes on with another type.
+        Some(_) if last == "," && before.contains(&"var") => (scope.types(), &[TYPE_WORDS]),
         Some(_) => return None,
     };
     let mut items = described(candidates, analysis, markdown);

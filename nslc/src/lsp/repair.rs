@@ -10,8 +10,8 @@ use crate::source::{FileId, SourceFile, Span};
 use crate::syntax::parse;
 use crate::syntax::words::{Code, Token, is_name};
 
-/// What may be missing after the brackets are closed: nothing, or the end of a statement, a header or a `for`.
-const ENDINGS: [&str; 4] = ["", ";", " {}", "; {}"];
+/// What may be missing after the brackets are closed: nothing, or the end of a statement or of a header.
+const ENDINGS: [&str; 3] = ["", ";", " {}"];
 
 /// Parsing one file tells the better repairs from the worse. This many get a check of the whole program.
 const REPAIRS_CHECKED: usize = 3;
@@ -66,13 +66,23 @@ pub fn repair(
     })
 }
 
-/// The tokens between the last `;` or brace and `offset`, and where that mark ends.
+/// The tokens of the statement or header that is under way at `offset`, and where the one before it ends.
 pub fn statement_before(code: &Code, offset: usize) -> (Vec<Token<'_>>, usize) {
-    let mut tokens: Vec<_> = code.tokens().take_while(|token| token.start < offset).collect();
-    match tokens.iter().rposition(|token| matches!(token.text, ";" | "{" | "}")) {
-        Some(mark) => (tokens.split_off(mark + 1), tokens[mark].end()),
-        None => (tokens, 0),
+    let (mut statement, mut start) = (Vec::new(), 0);
+    for token in code.tokens().take_while(|token| token.start < offset) {
+        let is_in_for = || semicolons_in_for(&statement).is_some_and(|count| count < 2);
+        if matches!(token.text, "{" | "}") || (token.text == ";" && !is_in_for()) {
+            statement.clear();
+            start = token.end();
+        } else {
+            statement.push(token);
+        }
     }
+    (statement, start)
+}
+
+fn semicolons_in_for(statement: &[Token]) -> Option<usize> {
+    (statement.first()?.text == "for").then(|| statement.iter().filter(|token| token.text == ";").count())
 }
 
 /// What closes the brackets, map types and conditionals that are open after these tokens.
@@ -90,6 +100,10 @@ fn closers(statement: &[Token]) -> String {
             ")" | "]" | ":" => drop(open.pop()),
             _ => {}
         }
+    }
+    if semicolons_in_for(statement) == Some(1) {
+        let has_parentheses = statement[1].text == "(";
+        open.insert(usize::from(has_parentheses).min(open.len()), ";");
     }
     // Only the outermost map is followed by a name.
     open.into_iter().rev().collect::<String>().replace(" _>", ">").replace(" _,", ",")
