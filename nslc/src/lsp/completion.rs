@@ -98,9 +98,10 @@ fn types_after<'a>(
     analysis: &Analysis,
     scope: &Scope<'a>,
 ) -> (Candidates<'a>, &'static [&'static str]) {
+    type Filter<'f> = dyn Fn(&Type) -> bool + 'f;
     let is_record = |ty: &Type, kinds: &[RecordKind]| matches!(*ty, Type::Record(id) if kinds.contains(&analysis.program().records[id].kind));
     let is_message = |ty: &Type| is_record(ty, &[RecordKind::Message, RecordKind::Input]);
-    let (suits, words): (&dyn Fn(&Type) -> bool, &[&str]) = match before {
+    let (suits, words): (&Filter, &[&str]) = match before {
         [.., "new"] => (&|ty| matches!(ty, Type::Class(_)), &[]),
         [.., "as" | "is"] => (&Type::is_reference, &[]),
         [.., "catch"] => (&|ty| is_record(ty, &[RecordKind::Exception]), &[]),
