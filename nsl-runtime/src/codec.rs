@@ -53,6 +53,12 @@ impl Writer {
         self.bytes.push(count as u8);
     }
 
+    /// Writes bytes after their length.
+    pub(crate) fn blob(&mut self, bytes: &[u8]) {
+        self.count(bytes.len() as u64);
+        self.bytes.extend_from_slice(bytes);
+    }
+
     /// Writes the number of a variant, and what it holds.
     pub(crate) fn variant(&mut self, number: u64, contents: &impl Data) {
         self.count(number);
@@ -133,6 +139,14 @@ impl<'a> Reader<'a> {
         call
     }
 
+    pub(crate) fn bytes(&mut self, length: usize) -> Result<&'a [u8], Malformed> {
+        self.bytes.split_off(..length).ok_or(Malformed("an early end"))
+    }
+
+    pub(crate) fn blob(&mut self) -> Result<&'a [u8], Malformed> {
+        self.length().and_then(|length| self.bytes(length))
+    }
+
     pub(crate) fn rest(&self) -> &'a [u8] {
         self.bytes
     }
@@ -161,13 +175,27 @@ impl Data for bool {
     }
 }
 
+/// Makes a small count of a number that is near 0, on either side.
+pub(crate) fn zigzag(number: i64) -> u64 {
+    (number << 1 ^ number >> 63) as u64
+}
+
+pub(crate) fn unzigzag(count: u64) -> i64 {
+    (count >> 1) as i64 ^ -((count & 1) as i64)
+}
+
+/// How many bytes a count takes.
+pub(crate) fn count_bytes(count: u64) -> usize {
+    count.max(1).ilog2() as usize / 7 + 1
+}
+
 impl Data for i64 {
     fn write(&self, out: &mut Writer) {
-        out.count((self << 1 ^ self >> 63) as u64);
+        out.count(zigzag(*self));
     }
 
     fn read(from: &mut Reader<'_>) -> Result<i64, Malformed> {
-        from.count().map(|zigzag| (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64))
+        from.count().map(unzigzag)
     }
 }
 
@@ -203,15 +231,11 @@ impl Data for Vec3 {
 
 impl Data for Str {
     fn write(&self, out: &mut Writer) {
-        out.count(self.len() as u64);
-        out.bytes.extend_from_slice(self.as_bytes());
+        out.blob(self.as_bytes());
     }
 
     fn read(from: &mut Reader<'_>) -> Result<Str, Malformed> {
-        let (length, text);
-        length = from.length()?;
-        (text, from.bytes) = from.bytes.split_at(length);
-        str::from_utf8(text).map(Str::from).map_err(|_| Malformed("text that is not UTF-8"))
+        str::from_utf8(from.blob()?).map(Str::from).map_err(|_| Malformed("text that is not UTF-8"))
     }
 }
 

@@ -61,6 +61,12 @@ impl Simulation {
     }
 }
 
+/// The first place in which two copies of one object differ.
+pub fn between(left: &Object, right: &Object) -> Option<Difference> {
+    let Found { place, left: ours, right: theirs } = in_objects(left, right)?;
+    Some(Difference { object: left.id, class: left.class, place, left: shorten(ours), right: shorten(theirs) })
+}
+
 impl fmt::Display for Difference {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Difference { object, class, place, left, right } = self;

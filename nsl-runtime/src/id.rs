@@ -124,6 +124,11 @@ impl Ref {
         Ref { birth: word(0), tag: word(8), family: half(16), class: half(18), slot: NO_SLOT }
     }
 
+    /// What siblings of one class share.
+    pub(crate) fn kin(self) -> Kin {
+        Kin { birth: self.birth, family: self.family, class: self.class }
+    }
+
     fn order(&self) -> (u64, u16, u64) {
         (self.birth, self.family, self.tag)
     }
@@ -214,6 +219,29 @@ impl Family {
     pub fn ordinal_of(self, child: Ref) -> Option<usize> {
         let related = child.birth == self.birth && child.family == self.family;
         related.then(|| usize::try_from(child.tag.checked_sub(self.first_tag)?).ok()).flatten()
+    }
+}
+
+/// All of an identifier but its tag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Kin {
+    birth: u64,
+    pub family: u16,
+    class: u16,
+}
+
+impl Kin {
+    pub fn new(birth_frame: u64, home: u64, family: u16, class: u16) -> Option<Kin> {
+        let birth = birth_frame << HOME_BITS | home;
+        (birth_frame <= LAST_FRAME && home >> HOME_BITS == 0).then_some(Kin { birth, family, class })
+    }
+
+    pub fn home(self) -> u64 {
+        self.birth & ((1 << HOME_BITS) - 1)
+    }
+
+    pub fn member(self, tag: u64) -> Ref {
+        Ref { tag, birth: self.birth, slot: NO_SLOT, family: self.family, class: self.class }
     }
 }
 

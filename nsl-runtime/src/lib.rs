@@ -103,6 +103,8 @@ mod id;
 mod input;
 #[doc(hidden)]
 pub mod inspect;
+#[doc(hidden)]
+pub mod net;
 mod object;
 mod output;
 #[doc(hidden)]
@@ -141,7 +143,7 @@ pub mod built_in {
 /// like `inspect`, `persist` and `schema`, it may change in any release.
 #[doc(hidden)]
 pub mod raw {
-    pub use crate::compare::Difference;
+    pub use crate::compare::{Difference, between as difference_between};
     pub use crate::draft::Draft;
     pub use crate::exec::claim_native_panic;
     pub use crate::input::{Command, Input};

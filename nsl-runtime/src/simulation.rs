@@ -58,7 +58,12 @@ impl Simulation {
         Ok(world)
     }
 
-    fn empty(program: &'static Program, settings: Settings, options: Options) -> Result<Simulation, StartError> {
+    /// A world that has its constants, and no objects.
+    pub(crate) fn empty(
+        program: &'static Program,
+        settings: Settings,
+        options: Options,
+    ) -> Result<Simulation, StartError> {
         check(program, &settings)?;
         let store = Store::new(program, settings.limits, options.history);
         let mut world = Simulation { engine: Engine::new(&store, options), store, settings, stopped: None };
@@ -83,11 +88,26 @@ impl Simulation {
 
     /// Runs the next frame, and gives what came out of it.
     pub fn step(&mut self, inputs: &[Input]) -> Result<&[Output], Stopped> {
+        self.step_in_halves(inputs, |_, _| {})
+    }
+
+    /// Calls `between` when the objects have run, while readers would still see the last frame.
+    pub(crate) fn step_in_halves(
+        &mut self,
+        inputs: &[Input],
+        between: impl FnOnce(&mut Store, &mut Engine) + Send,
+    ) -> Result<&[Output], Stopped> {
         self.check_whole()?;
         if self.frame() == LAST_FRAME {
             return Err(Stopped::OutOfFrames);
         }
-        if self.with_stack(|world| world.engine.step(&mut world.store, inputs)).is_err() {
+        let outcome = self.with_stack(|Simulation { store, engine, .. }| {
+            let outcome = engine.run(store, inputs);
+            between(store, engine);
+            engine.commit(store);
+            outcome
+        });
+        if outcome.is_err() {
             // Which births failed depends on the threads, so nothing of this frame may be seen.
             self.engine.outputs.clear();
             self.stopped = Some(self.too_many_objects());
@@ -190,7 +210,8 @@ impl Simulation {
 
     /// The whole state of an object that is alive or ended in the last frame.
     pub fn inspect(&self, id: Ref) -> Option<Object> {
-        self.store.directory.find(id).map(|handle| self.read_with_stack(|store| store.inspect(handle)))
+        let held = self.store.directory.find(id).filter(|&handle| self.store.directory.status(handle).is_held());
+        held.map(|handle| self.read_with_stack(|store| store.inspect(handle)))
     }
 
     /// An event, or any other record, as NSL prints it.
@@ -235,6 +256,10 @@ impl Simulation {
 
     pub(crate) fn store(&self) -> &Store {
         &self.store
+    }
+
+    pub(crate) fn parts(&mut self) -> (&mut Store, &mut Engine) {
+        (&mut self.store, &mut self.engine)
     }
 
     fn check_whole(&self) -> Result<(), Stopped> {

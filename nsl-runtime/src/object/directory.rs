@@ -66,6 +66,10 @@ impl Directory {
         self.classes[class].statuses.iter().filter(|&&status| status == Status::Alive).count()
     }
 
+    pub fn slots_by_class(&self) -> impl Iterator<Item = usize> {
+        self.classes.iter().map(|slots| slots.ids.len())
+    }
+
     /// The identifier at each position of a class; `null` where it is vacant.
     pub fn ids(&self, class: usize) -> &[Ref] {
         &self.classes[class].ids

@@ -39,7 +39,7 @@ pub(super) fn open<'a>(
     Ok((from, settings))
 }
 
-fn pack_settings(settings: &Settings) -> Vec<u8> {
+pub(crate) fn pack_settings(settings: &Settings) -> Vec<u8> {
     let Limits { steps, depth, size, mailbox, objects } = settings.limits;
     let mut bytes = pack((settings.seed, steps, depth, size, mailbox, objects, settings.params.len() as u64));
     for (name, value) in &settings.params {
@@ -53,7 +53,7 @@ fn pack_settings(settings: &Settings) -> Vec<u8> {
     bytes
 }
 
-fn unpack_settings(bytes: &[u8]) -> Result<Settings, Malformed> {
+pub(crate) fn unpack_settings(bytes: &[u8]) -> Result<Settings, Malformed> {
     let mut from = Unpacker(bytes);
     let (seed, steps, depth, size, mailbox, objects) = from.take()?;
     if depth > Limits::DEEPEST {

@@ -16,6 +16,7 @@ mod snapshot;
 mod tests;
 
 pub use container::FORMAT_VERSION;
+pub(crate) use description::{pack_settings, unpack_settings};
 pub use error::{FileKind, Identity, LoadError, PlayError};
 pub use log::{LogEntry, LogReader, LogWriter};
 pub use player::{Played, Player, Replay};

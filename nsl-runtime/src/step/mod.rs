@@ -28,7 +28,7 @@ pub(crate) struct TooManyObjects;
 
 /// The threads, and buffers that are reused from frame to frame. Nothing here is state of the world.
 pub(crate) struct Engine {
-    pub threads: Threads,
+    threads: Threads,
     stress: bool,
     /// By class, the positions that run in this frame.
     pub running: Vec<Vec<u32>>,
@@ -112,6 +112,11 @@ impl Engine {
         store.frame += 1;
         store.schedule.take_due(store.frame, &store.directory, &mut self.running);
         if self.run_due(store) { Ok(()) } else { Err(TooManyObjects) }
+    }
+
+    /// The lanes, the outputs and the threads, to be used together.
+    pub fn lend(&mut self) -> (&[Lane], &[Output], &mut Threads) {
+        (&self.lanes[..self.lanes_in_use], &self.outputs, &mut self.threads)
     }
 
     /// The lanes of the present or last frame.

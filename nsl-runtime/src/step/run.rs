@@ -1,7 +1,7 @@
 //! The first half of a frame: the due objects run.
 
 use super::Engine;
-use crate::codec::{Reader, Writer};
+use crate::codec::Writer;
 use crate::exec::{Batch, Cx, Environment, Lane, Part, SavedRows};
 use crate::id::Ref;
 use crate::object::Header;
@@ -101,11 +101,7 @@ impl Engine {
                 let (row, _) = rows.find(|&(_, &slot)| slot == handle.slot).expect("each was saved, in this order");
                 copy.bytes.clear();
                 saved.objects.get().write(row, &mut copy);
-                let locate = |id| store.directory.hinted(id);
-                let mut from = Reader::new(&copy.bytes, store.rules.limits.depth, &locate);
-                let read =
-                    store.classes[handle.class()].objects.get_mut().read(store.directory.position(handle), &mut from);
-                read.expect("a class reads what it wrote");
+                store.read_body(handle, &copy.bytes).expect("a class reads what it wrote");
             }
             self.stalls.append(&mut lane.stalls);
         }

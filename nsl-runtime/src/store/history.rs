@@ -157,6 +157,11 @@ impl Store {
             self.history.spare_frames.push(frame);
             self.frame -= 1;
         }
+        self.reschedule(changed);
+    }
+
+    /// Enters objects that are out of the schedule from their headers, and shows them to readers.
+    pub(super) fn reschedule(&mut self, mut changed: Vec<Handle>) {
         changed.sort();
         changed.dedup();
         for handle in changed {
@@ -217,7 +222,7 @@ impl Store {
         }
     }
 
-    fn unschedule(&mut self, handle: Handle, changed: &mut Vec<Handle>) -> &mut Header {
+    pub(super) fn unschedule(&mut self, handle: Handle, changed: &mut Vec<Handle>) -> &mut Header {
         self.schedule.cancel_timer(handle, self.header(handle).wake);
         changed.push(handle);
         self.header_mut(handle)

@@ -9,6 +9,8 @@ use super::{Players, Store};
 use crate::codec::{Data, Malformed, Reader, Writer};
 use crate::id::{Handle, LAST_FRAME, Ref};
 use crate::object::{Header, Heed, Mailbox, NEVER, Status};
+use crate::program::Program;
+use crate::record::Parcel;
 use crate::schema::Execute;
 
 /// The state of an object that its class does not describe. `M` is a message.
@@ -37,6 +39,23 @@ impl<M> Envelope<M> {
             mailbox: from.sequence(|from| read_message(from))?,
             watches: from.sequence(Ref::read)?,
         })
+    }
+}
+
+impl Envelope<Parcel> {
+    /// The header of the object at `handle`, at the end of `frame`.
+    pub(super) fn into_header(self, frame: u64, handle: Handle, program: &Program) -> Result<Header, Malformed> {
+        let idle = program.schema().classes[handle.class()].execute == Execute::None && !self.overflowed;
+        if self.wake.is_some_and(|wake| wake <= frame || idle || self.ended) {
+            return Err(Malformed("an object that wakes when it cannot"));
+        }
+        let heed = heed(self.heeds.as_deref(), program.0.wait_lists)?;
+        let mut mailbox = Mailbox::default();
+        self.mailbox.into_iter().for_each(|message| mailbox.push(message));
+        if self.overflowed {
+            mailbox.set_overflowed(true);
+        }
+        Ok(Header { stream: self.stream, wake: self.wake.unwrap_or(NEVER), heed, mailbox })
     }
 }
 
@@ -74,25 +93,20 @@ impl Store {
         let mut ended = Vec::new();
         for &id in &ids {
             let handle = id.handle();
-            let envelope = Envelope::read(&mut from, |from| self.program.read_message(from))?;
-            let idle = envelope.ended || self.program.schema().classes[handle.class()].execute == Execute::None;
-            if envelope.wake.is_some_and(|wake| wake <= self.frame || idle && !envelope.overflowed) {
-                return Err(Malformed("an object that wakes when it cannot"));
+            let mut envelope = Envelope::read(&mut from, |from| self.program.read_message(from))?;
+            let (has_ended, watches) = (envelope.ended, std::mem::take(&mut envelope.watches));
+            let header = envelope.into_header(self.frame, handle, self.program)?;
+            if has_ended {
+                ended.push(handle)
+            } else {
+                self.schedule.add(handle, header.wake, self.frame)
             }
-            let heed = heed(envelope.heeds.as_deref(), self.rules.wait_lists)?;
-            let mut mailbox = Mailbox::default();
-            envelope.mailbox.into_iter().for_each(|message| mailbox.push(message));
-            if envelope.overflowed {
-                mailbox.set_overflowed(true);
-            }
-            let wake = envelope.wake.unwrap_or(NEVER);
             let (class, position) = (&mut self.classes[handle.class()], self.directory.position(handle));
-            class.headers[position] = Header { stream: envelope.stream, wake, heed, mailbox };
+            class.headers[position] = header;
             class.objects.get_mut().read(position, &mut from)?;
-            for watched in envelope.watches {
+            for watched in watches {
                 self.watches.insert(id, watched);
             }
-            if envelope.ended { ended.push(handle) } else { self.schedule.add(handle, wake, self.frame) }
         }
         ended.sort_unstable();
         let is_alive = |id| self.directory.find(id).is_some_and(|handle| ended.binary_search(&handle).is_err());

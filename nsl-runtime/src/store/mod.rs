@@ -5,6 +5,7 @@ mod hashes;
 mod history;
 mod image;
 mod journal;
+mod partial;
 mod players;
 mod regroup;
 mod schedule;
@@ -12,7 +13,8 @@ mod watches;
 
 pub(crate) use history::History;
 pub(crate) use image::Envelope;
-pub(crate) use journal::{Journal, Origin};
+pub(crate) use journal::{Arrival, Journal, Origin};
+pub(crate) use partial::{Portrait, Rearranging};
 pub(crate) use players::{Link, Player, Standing};
 
 use self::hashes::Hashes;

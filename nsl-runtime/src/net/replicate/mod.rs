@@ -1,0 +1,217 @@
+//! Works out, for each client, what it cannot compute of a frame.
+//!
+//! Between the halves of the frame, while the tables still show what it read, `needs` finds the ghosts. After it,
+//! `news` finds the mail and `view` the objects that enter and leave. Nothing is kept up to date from frame to
+//! frame but each client's lists: walking them against a table of marks costs a nanosecond or two an entry.
+
+mod activity;
+mod needs;
+mod news;
+mod slots;
+mod tracks;
+mod view;
+
+use std::collections::BTreeMap;
+
+use nsl_std::Str;
+
+use self::activity::{Aftermath, Reads};
+use self::slots::Marks;
+use self::tracks::Tracks;
+use super::allowance::Allowance;
+use super::ghost::Layout;
+use super::hash_interval;
+use super::wire::{Names, Pace};
+use crate::error::Stopped;
+use crate::exec::Lane;
+use crate::id::{Handle, Ref};
+use crate::input::Input;
+use crate::object::Status;
+use crate::output::Output;
+use crate::simulation::Simulation;
+use crate::step::Threads;
+use crate::store::Store;
+
+/// Fewer are not worth waking a thread for.
+const REPLICAS_PER_JOB: usize = 16;
+
+/// What the server knows of one client's part of the world.
+pub(super) struct Replica {
+    name: Str,
+    /// Whether it sees every ordinary object, whatever the script says.
+    is_spectator: bool,
+    /// Empty while it is complete.
+    held: Vec<Ref>,
+    /// Whether it holds every ordinary object.
+    is_complete: bool,
+    /// Held objects that are out of its view from the next frame.
+    leaving: Vec<Ref>,
+    /// Whether its view has objects that it is yet to get.
+    has_backlog: bool,
+    /// Each with the frame in which it was last read.
+    ghosts: Vec<(Ref, u64)>,
+    /// As in the client's `Horizon`.
+    statuses: BTreeMap<Ref, (Status, u64)>,
+    controls: Vec<Ref>,
+    /// That of the player when the view was last compared, or `None` before the first update.
+    revision: Option<u64>,
+    allowance: Allowance,
+    names: Names,
+    draft: Draft,
+    /// The session's say in the next update.
+    pub wishes: Wishes,
+    /// The update for the last frame, unless the player has gone.
+    pub update: Option<Vec<u8>>,
+}
+
+#[derive(Default)]
+pub(super) struct Wishes {
+    pub pace: Pace,
+    pub starts_over: bool,
+    /// The client is not keeping up, so no more objects enter.
+    pub is_congested: bool,
+}
+
+/// What the first half of a frame leaves for the second.
+#[derive(Default)]
+struct Draft {
+    /// Each with whether the client has held it until now.
+    new_ghosts: Vec<(Ref, bool)>,
+    dropped: Vec<Ref>,
+    statuses: Vec<(Ref, Status)>,
+    excused: Vec<Ref>,
+    /// Objects with events that are in the view, but that the client does not run.
+    witnessed: Vec<Ref>,
+}
+
+/// What all clients share in a frame.
+#[derive(Clone, Copy)]
+struct Scene<'a> {
+    store: &'a Store,
+    layouts: &'a [Layout],
+    lanes: &'a [Lane],
+    reads: &'a Reads,
+    fps: u32,
+}
+
+/// What they share once the frame is over.
+#[derive(Clone, Copy)]
+struct Ending<'a> {
+    aftermath: &'a Aftermath,
+    tracks: &'a Tracks,
+    outputs: &'a [Output],
+    /// In a frame that is hashed, the hash of all ordinary objects.
+    whole_hash: Option<u64>,
+}
+
+pub(super) struct Replicator {
+    layouts: Vec<Layout>,
+    reads: Reads,
+    aftermath: Aftermath,
+    tracks: Tracks,
+    /// One for each thread.
+    marks: Vec<Marks>,
+}
+
+impl Replica {
+    pub fn new(name: Str, is_spectator: bool, bytes_per_second: u32, fps: u32) -> Replica {
+        Replica {
+            name,
+            is_spectator,
+            held: Vec::new(),
+            is_complete: false,
+            leaving: Vec::new(),
+            has_backlog: false,
+            ghosts: Vec::new(),
+            statuses: BTreeMap::new(),
+            controls: Vec::new(),
+            revision: None,
+            allowance: Allowance::new(bytes_per_second, bytes_per_second / 10, fps),
+            names: Names::default(),
+            draft: Draft::default(),
+            wishes: Wishes::default(),
+            update: None,
+        }
+    }
+
+    /// How many ghosts the client has.
+    pub fn ghosts(&self) -> usize {
+        self.ghosts.len()
+    }
+}
+
+impl Replicator {
+    pub fn new(world: &Simulation) -> Replicator {
+        Replicator {
+            layouts: Layout::all(world.program().schema()),
+            reads: Reads::default(),
+            aftermath: Aftermath::default(),
+            tracks: Tracks::default(),
+            marks: std::iter::repeat_with(Marks::default).take(world.threads()).collect(),
+        }
+    }
+
+    /// Runs a frame, and leaves each replica its update. A replica takes part in every frame from its first.
+    pub fn step(
+        &mut self,
+        world: &mut Simulation,
+        inputs: &[Input],
+        replicas: &mut [&mut Replica],
+    ) -> Result<(), Stopped> {
+        let (fps, journal) = (world.fps(), &mut world.parts().0.journal);
+        if replicas.is_empty() {
+            (*journal, self.tracks) = (None, Tracks::default());
+            return world.step(inputs).map(drop);
+        }
+        journal.get_or_insert_default();
+        let Replicator { layouts, reads, aftermath, tracks, marks } = self;
+        world.step_in_halves(inputs, |store, engine| {
+            reads.index(store, engine, replicas.iter().any(|replica| replica.is_complete));
+            let (lanes, _, threads) = engine.lend();
+            let scene = Scene { store, layouts, lanes, reads, fps };
+            for_each(replicas, marks, store, threads, |replica, marks| replica.find_needs(scene, marks));
+            tracks.correct(store, reads, layouts, threads);
+            for handle in replicas.iter().flat_map(|replica| &replica.draft.new_ghosts).map(|(id, _)| id.handle()) {
+                tracks.add(handle, store, reads, &layouts[handle.class()]);
+            }
+        })?;
+
+        let (store, engine) = world.parts();
+        let (lanes, outputs, threads) = engine.lend();
+        aftermath.index(store, outputs);
+        let whole_hash = store.frame.is_multiple_of(hash_interval(fps)).then(|| {
+            store.hash();
+            hash_of(store, ordinary(store).map(Ref::handle))
+        });
+        let (scene, ending) =
+            (Scene { store, layouts, lanes, reads, fps }, Ending { aftermath, tracks, outputs, whole_hash });
+        for_each(replicas, marks, store, threads, |replica, marks| replica.write_update(scene, ending, marks));
+        Ok(())
+    }
+}
+
+fn for_each(
+    replicas: &mut [&mut Replica],
+    marks: &mut [Marks],
+    store: &Store,
+    threads: &mut Threads,
+    work: impl Fn(&mut Replica, &mut Marks) + Sync,
+) {
+    let per_job = replicas.len().div_ceil(marks.len()).max(REPLICAS_PER_JOB);
+    threads.for_each(replicas.chunks_mut(per_job).zip(marks).collect(), |(replicas, marks)| {
+        marks.fit(&store.directory);
+        for replica in replicas {
+            marks.clear();
+            work(replica, marks);
+        }
+    });
+}
+
+/// Every ordinary object that is alive or has just ended.
+fn ordinary(store: &Store) -> impl Iterator<Item = Ref> {
+    store.directory.all().filter(|id| store.rules.is_ordinary(id.class()))
+}
+
+fn hash_of(store: &Store, handles: impl Iterator<Item = Handle>) -> u64 {
+    handles.map(|handle| store.hash_of(handle)).fold(0, u64::wrapping_add)
+}

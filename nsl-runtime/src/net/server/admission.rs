@@ -1,0 +1,90 @@
+//! Who gets in, and how a player comes back.
+
+use nsl_std::{Str, keyed_hash};
+
+use super::{ConnectionId, Server, Session};
+use crate::client::Client;
+use crate::input::Input;
+use crate::net::wire::{Hello, Ticket};
+use crate::net::{Goodbye, Login, NAME_BYTES, Reason};
+
+/// A login that was accepted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Admission {
+    /// The player's name in the world.
+    pub name: String,
+    /// Whether the login proved its right to the name. If so, it replaces any session of that name; if not, it is
+    /// refused while the name is in use.
+    pub verified: bool,
+}
+
+/// Decides who gets in. It runs between frames, so it must not wait for anything.
+pub trait Authenticator: Send {
+    /// Accepts a login, or gives the reason that the client is told.
+    fn admit(&mut self, login: &Login) -> Result<Admission, String>;
+}
+
+impl<F: FnMut(&Login) -> Result<Admission, String> + Send> Authenticator for F {
+    fn admit(&mut self, login: &Login) -> Result<Admission, String> {
+        self(login)
+    }
+}
+
+impl Server {
+    /// Gives a connection its player's name, and says whether that resumes a session.
+    pub(super) fn admit(&mut self, id: ConnectionId, hello: &Hello) -> Result<(Str, bool), Goodbye> {
+        let program = self.world.program();
+        if hello.fingerprint != program.fingerprint() {
+            let (name, theirs, ours) = (program.name(), hello.fingerprint, program.fingerprint());
+            let detail = format!("it has `{name}` with the fingerprint {ours:032x}, and the client {theirs:032x}");
+            return Err(Reason::OtherProgram.because(detail));
+        }
+        let is_valid =
+            |it: &&Ticket| self.sessions.contains_key(&it.name) && self.ticket(&it.name).as_ref() == Some(it);
+        let ticket = hello.ticket.as_ref().filter(is_valid);
+        let name = match ticket {
+            Some(ticket) => ticket.name.clone(),
+            None => self.join(&hello.login)?,
+        };
+        if let Some(Session::Connected(old)) = self.sessions.insert(name.clone(), Session::Connected(id)) {
+            self.close(old, Reason::Replaced.into());
+        }
+        Ok((name, ticket.is_some()))
+    }
+
+    fn join(&mut self, login: &Login) -> Result<Str, Goodbye> {
+        let Admission { name, verified } =
+            self.authenticator.admit(login).map_err(|why| Reason::Refused.because(why))?;
+        if name.is_empty() || name.len() > NAME_BYTES || name.chars().any(char::is_control) {
+            return Err(
+                Reason::Refused.because(format!("a name has 1 to {NAME_BYTES} bytes, and no control character"))
+            );
+        }
+        let (who, name) = (Client::named(&name), Str::from(&*name));
+        let last_word = self.queued.iter().rev().find_map(|input| match input {
+            Input::Join(it) if *it == who => Some(true),
+            Input::Leave(it) if *it == who => Some(false),
+            _ => None,
+        });
+        if last_word.unwrap_or_else(|| self.world.store().players.get(&name).is_some()) {
+            if !verified {
+                return Err(Reason::NameTaken.because(&name));
+            }
+            self.queued.push(Input::Leave(who.clone()));
+        }
+        self.queued.push(Input::Join(who));
+        Ok(name)
+    }
+
+    /// What proves the present session of a player. It follows from the world, so it outlasts a restart.
+    pub(super) fn ticket(&self, name: &Str) -> Option<Ticket> {
+        let since = self.world.store().players.get(name)?.standing.since;
+        // A session that is about to be replaced is over.
+        if self.queued.iter().any(|input| matches!(input, Input::Leave(who) if who.0.as_ref() == Some(name))) {
+            return None;
+        }
+        let secret = u128::from_le_bytes(self.secret);
+        let words = Vec::from_iter([since].into_iter().chain(name.as_bytes().iter().map(|&byte| byte.into())));
+        Some(Ticket { name: name.clone(), signature: keyed_hash([secret as u64, (secret >> 64) as u64], &words) })
+    }
+}

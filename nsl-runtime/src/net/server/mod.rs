@@ -1,0 +1,343 @@
+//! The server's end of every session.
+
+mod admission;
+mod seat;
+mod settings;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fmt;
+use std::time::Duration;
+
+use nsl_std::Str;
+
+pub use self::admission::{Admission, Authenticator};
+use self::seat::Seat;
+pub use self::settings::ServerSettings;
+use super::replicate::Replicator;
+use super::wire::{ToClient, ToServer, Welcome};
+use super::{Goodbye, PROTOCOL_VERSION, Packet, Reason};
+use crate::client::Client;
+use crate::error::Stopped;
+use crate::input::Input;
+use crate::simulation::Simulation;
+use crate::step::with_deep_stack;
+
+/// Names a connection. The caller chooses it, and never uses one twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ConnectionId(pub u64);
+
+/// Something for a log or a counter.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields' names say it all")]
+pub enum Notice {
+    /// A player is in the world, in a new session.
+    Joined { connection: ConnectionId, who: Client },
+    /// A player has come back to its session.
+    Resumed { connection: ConnectionId, who: Client },
+    /// A session is over.
+    Left { who: Client },
+    /// A connection is over. `who` is `null` if it had not been admitted.
+    Closed { connection: ConnectionId, who: Client, reason: Goodbye },
+    /// A client found that its objects differ from the server's, and is being sent them again.
+    Desync { connection: ConnectionId, who: Client },
+}
+
+/// How one session is doing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SessionStats<'a> {
+    /// The player.
+    pub name: &'a str,
+    /// If not, it is in its grace period.
+    pub connected: bool,
+    /// How many frames it is yet to acknowledge.
+    pub lag_frames: u64,
+    /// How many ghosts it has.
+    pub ghosts: usize,
+}
+
+enum Session {
+    Connected(ConnectionId),
+    /// Since this time. That of a player who was in the world when the server started is set by the first frame.
+    Away(Option<Duration>),
+}
+
+/// A connection that is yet to say hello.
+struct Caller {
+    since: Duration,
+    has_datagrams: bool,
+}
+
+/// A world and the sessions of its players.
+///
+/// Pass on what happens to connections as it happens, and call [`step`](Server::step) `FPS` times a second. After
+/// each step, store its [`inputs`](Server::inputs) if the world is to survive a crash, and then send the packets.
+pub struct Server {
+    world: Simulation,
+    settings: ServerSettings,
+    secret: [u8; 16],
+    authenticator: Box<dyn Authenticator>,
+    replicator: Replicator,
+    callers: BTreeMap<ConnectionId, Caller>,
+    seats: BTreeMap<ConnectionId, Box<Seat>>,
+    sessions: BTreeMap<Str, Session>,
+    /// For the next frame, and of the last.
+    queued: Vec<Input>,
+    inputs: Vec<Input>,
+    packets: VecDeque<(ConnectionId, Packet)>,
+    notices: VecDeque<Notice>,
+}
+
+impl Server {
+    /// `secret` signs the tickets with which clients resume. The players that are in the world already get the grace
+    /// period to come back, and can if the secret is the one that they knew.
+    pub fn new(
+        world: Simulation,
+        settings: ServerSettings,
+        secret: [u8; 16],
+        authenticator: Box<dyn Authenticator>,
+    ) -> Server {
+        Server {
+            sessions: world.store().players.all().map(|(name, _)| (name.clone(), Session::Away(None))).collect(),
+            replicator: Replicator::new(&world),
+            world,
+            settings,
+            secret,
+            authenticator,
+            callers: BTreeMap::new(),
+            seats: BTreeMap::new(),
+            queued: Vec::new(),
+            inputs: Vec::new(),
+            packets: VecDeque::new(),
+            notices: VecDeque::new(),
+        }
+    }
+
+    /// Notes a new connection.
+    pub fn connect(&mut self, id: ConnectionId, has_datagrams: bool, now: Duration) {
+        self.callers.insert(id, Caller { since: now, has_datagrams });
+    }
+
+    /// Takes a message or a datagram, with the time at which it arrived. One that breaks a rule ends its connection.
+    pub fn receive(&mut self, id: ConnectionId, bytes: &[u8], now: Duration) {
+        if !self.seats.contains_key(&id) && !self.callers.contains_key(&id) {
+            return;
+        }
+        let message = match bytes.len() <= self.settings.max_message_bytes() {
+            true => ToServer::read(bytes).map_err(|error| Reason::Garbage.because(error)),
+            false => Err(Reason::Flood.because("a message above the limit on size")),
+        };
+        if let Err(goodbye) = message.and_then(|message| self.handle(id, message, now)) {
+            self.dismiss(id, goodbye, now);
+        }
+    }
+
+    /// Notes that a connection has gone. Its player stays for the grace period.
+    pub fn disconnect(&mut self, id: ConnectionId, now: Duration) {
+        self.dismiss(id, Reason::Lost.into(), now);
+    }
+
+    /// Adds an input from the host to the next frame.
+    pub fn queue(&mut self, input: Input) {
+        self.queued.push(input);
+    }
+
+    /// Checks the time-outs, runs a frame, and writes each client its update.
+    pub fn step(&mut self, now: Duration) -> Result<(), Stopped> {
+        self.expire(now);
+        self.inputs = std::mem::take(&mut self.queued);
+        let (frame, fps) = (self.world.frame() + 1, self.world.fps());
+        self.seats.values_mut().for_each(|seat| seat.prepare(frame, fps, &self.settings, now, &mut self.inputs));
+        let mut replicas = Vec::from_iter(self.seats.values_mut().map(|seat| &mut seat.replica));
+        let depth = self.world.store().stack_depth();
+        with_deep_stack(depth, || self.replicator.step(&mut self.world, &self.inputs, &mut replicas))?;
+        self.end_sessions_without_players();
+        Vec::from_iter(self.seats.keys().copied()).into_iter().for_each(|id| self.send_update(id));
+        Ok(())
+    }
+
+    /// The inputs of the last frame.
+    pub fn inputs(&self) -> &[Input] {
+        &self.inputs
+    }
+
+    /// The world.
+    pub fn world(&self) -> &Simulation {
+        &self.world
+    }
+
+    /// The world, to hash or record it. It must not be stepped or rewound.
+    pub fn world_mut(&mut self) -> &mut Simulation {
+        &mut self.world
+    }
+
+    /// What it allows.
+    pub fn settings(&self) -> &ServerSettings {
+        &self.settings
+    }
+
+    /// Takes the next thing to do with a connection.
+    pub fn poll_packet(&mut self) -> Option<(ConnectionId, Packet)> {
+        self.packets.pop_front()
+    }
+
+    /// Takes the next notice. They pile up until they are taken.
+    pub fn poll_notice(&mut self) -> Option<Notice> {
+        self.notices.pop_front()
+    }
+
+    /// Says goodbye on every connection. The players stay in the world, and their clients try to come back.
+    pub fn shut_down(&mut self) {
+        for id in Vec::from_iter(self.callers.keys().chain(self.seats.keys()).copied()) {
+            if let Some(seat) = self.close(id, Reason::Shutdown.into()) {
+                self.sessions.insert(seat.name, Session::Away(None));
+            }
+        }
+    }
+
+    /// Every session, in order of name.
+    pub fn sessions(&self) -> impl Iterator<Item = SessionStats<'_>> {
+        self.sessions.iter().map(|(name, session)| {
+            let seat = if let Session::Connected(id) = session { self.seats.get(id) } else { None };
+            let (lag_frames, ghosts) =
+                seat.map_or((0, 0), |it| (self.world.frame() - it.confirmed, it.replica.ghosts()));
+            SessionStats { name, connected: seat.is_some(), lag_frames, ghosts }
+        })
+    }
+
+    fn handle(&mut self, id: ConnectionId, message: ToServer, now: Duration) -> Result<(), Goodbye> {
+        let Some(seat) = self.seats.get_mut(&id) else { return self.greet(id, message, now) };
+        seat.count_message()?;
+        match message {
+            ToServer::Report(report) => return seat.take_report(report, &self.world, &self.settings, now),
+            ToServer::Repair => seat.wants_repair = true,
+            ToServer::Leave => return Err(Reason::Left.into()),
+            ToServer::Hello(_) | ToServer::Stranger(_) => return Err(Reason::Garbage.because("a second hello")),
+        }
+        Ok(())
+    }
+
+    fn greet(&mut self, id: ConnectionId, message: ToServer, now: Duration) -> Result<(), Goodbye> {
+        let admitted = match message {
+            ToServer::Hello(hello) => self.admit(id, &hello)?,
+            ToServer::Stranger(version) => {
+                return Err(
+                    Reason::OtherProtocol.because(format!("it has {PROTOCOL_VERSION}, and the client {version}"))
+                );
+            }
+            _ => return Err(Reason::Garbage.because("no hello")),
+        };
+        let has_datagrams = self.callers.remove(&id).is_some_and(|caller| caller.has_datagrams);
+        self.seats.insert(id, Box::new(Seat::new(admitted, has_datagrams, &self.world, &self.settings, now)));
+        Ok(())
+    }
+
+    fn send_update(&mut self, id: ConnectionId) {
+        if self.seats[&id].since.is_none() {
+            self.welcome(id);
+        }
+        let seat = self.seats.get_mut(&id).expect("the caller listed the seats");
+        let update = seat.replica.update.take().expect("a seat's player is in the world");
+        if seat.has_started_over(self.world.frame()) {
+            self.notices.push_back(Notice::Desync { connection: id, who: Client(Some(seat.name.clone())) });
+        }
+        let repeats = seat.repeats(self.world.frame(), &update);
+        self.packets.push_back((id, Packet::Message(update)));
+        self.packets.extend(repeats.map(|repeats| (id, Packet::Datagram(repeats))));
+    }
+
+    fn welcome(&mut self, connection: ConnectionId) {
+        let name = self.seats[&connection].name.clone();
+        let (Some(ticket), Some(player)) = (self.ticket(&name), self.world.store().players.get(&name)) else {
+            unreachable!("a seat's player is in the world")
+        };
+        let seat = self.seats.get_mut(&connection).expect("the caller listed the seats");
+        (seat.since, seat.next_input) = (Some(player.standing.since), player.standing.inputs);
+        let welcome = Welcome {
+            ticket,
+            since: player.standing.since,
+            frame: seat.base,
+            inputs: seat.next_input,
+            lag_frames: self.settings.lag_frames.into(),
+            input_bytes: self.settings.input_bytes.into(),
+            settings: self.world.settings().clone(),
+        };
+        self.packets.push_back((connection, Packet::Message(ToClient::Welcome(Box::new(welcome)).to_bytes())));
+        let who = Client(Some(name));
+        self.notices.push_back(match seat.is_resumed {
+            true => Notice::Resumed { connection, who },
+            false => Notice::Joined { connection, who },
+        });
+    }
+
+    fn expire(&mut self, now: Duration) {
+        let ServerSettings { handshake, lag_frames, grace, .. } = self.settings;
+        let silent = self.callers.iter().filter(|(_, caller)| now.saturating_sub(caller.since) > handshake);
+        let silent = silent.map(|(&id, _)| (id, Reason::Silence.into()));
+        let slow = self.seats.iter().filter(|(_, seat)| self.world.frame() - seat.confirmed > u64::from(lag_frames));
+        let slow = slow.map(|(&id, _)| (id, Reason::TooSlow.because(format!("more than {lag_frames} frames"))));
+        Vec::from_iter(silent.chain(slow)).into_iter().for_each(|(id, goodbye)| self.dismiss(id, goodbye, now));
+
+        let expired = self.sessions.iter_mut().filter_map(|(name, session)| match session {
+            Session::Away(since) => (now.saturating_sub(*since.get_or_insert(now)) >= grace).then(|| name.clone()),
+            Session::Connected(_) => None,
+        });
+        Vec::from_iter(expired).into_iter().for_each(|name| self.end_session(name));
+    }
+
+    /// The script or the host may have taken a player out of the world, or have put another of its name there.
+    fn end_sessions_without_players(&mut self) {
+        let kicks = std::mem::take(&mut self.world.parts().1.kicks);
+        let players = &self.world.store().players;
+        let has_player = |name: &Str, session: &Session| {
+            let since = if let Session::Connected(id) = session { self.seats[id].since } else { None };
+            players.get(name).is_some_and(|player| since.is_none_or(|since| since == player.standing.since))
+        };
+        for (name, session) in Vec::from_iter(self.sessions.extract_if(.., |name, it| !has_player(name, it))) {
+            if let Session::Connected(id) = session {
+                let why = kicks.iter().find(|(kicked, _)| *kicked == name).map_or("", |(_, why)| why);
+                self.close(id, Reason::Kicked.because(why));
+            }
+            self.notices.push_back(Notice::Left { who: Client(Some(name)) });
+        }
+    }
+
+    /// Ends a connection, and its session too unless the client can resume.
+    fn dismiss(&mut self, id: ConnectionId, goodbye: Goodbye, now: Duration) {
+        let is_final = goodbye.reason.is_final();
+        let Some(seat) = self.close(id, goodbye) else { return };
+        // A client that has said nothing since its welcome may have no ticket, and would find its own name in use.
+        if is_final || !seat.has_reported && !seat.is_resumed {
+            self.end_session(seat.name);
+        } else {
+            self.sessions.insert(seat.name, Session::Away(Some(now)));
+        }
+    }
+
+    fn end_session(&mut self, name: Str) {
+        self.sessions.remove(&name);
+        self.queued.push(Input::Leave(Client(Some(name.clone()))));
+        self.notices.push_back(Notice::Left { who: Client(Some(name)) });
+    }
+
+    /// Ends a connection and nothing else.
+    fn close(&mut self, connection: ConnectionId, reason: Goodbye) -> Option<Box<Seat>> {
+        let seat = self.seats.remove(&connection);
+        if seat.is_some() || self.callers.remove(&connection).is_some() {
+            if reason.reason != Reason::Lost {
+                self.packets.push_back((connection, Packet::Message(ToClient::Goodbye(reason.clone()).to_bytes())));
+                self.packets.push_back((connection, Packet::Close));
+            }
+            let who = Client(seat.as_ref().map(|seat| seat.name.clone()));
+            self.notices.push_back(Notice::Closed { connection, who, reason });
+        }
+        seat
+    }
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Server({:?}, {} sessions)", self.world, self.sessions.len())
+    }
+}
