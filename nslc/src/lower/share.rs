@@ -90,3 +90,92 @@ impl<'a> Search<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::testing::{checked, error_codes};
+
+    /// The shared fields of a program, in order of name.
+    fn shared(source: &str) -> Vec<String> {
+        assert_eq!(error_codes(source), [""; 0]);
+        let program = &checked(source).program;
+        let name = |(class, field): (ClassId, usize)| {
+            let class = &program.classes[class];
+            format!("{}.{}", class.name.text, class.fields[field].name.text)
+        };
+        let mut names: Vec<_> = shared_fields(program, &Exposed::of(program)).into_iter().map(name).collect();
+        names.sort();
+        names
+    }
+
+    #[test]
+    fn a_server_class_shares_only_the_public_fields_that_ordinary_code_reaches() {
+        let source = "
+            interface Timed { public var int clock; int twice(); }
+            interface Table { int peek(); }
+            server class Dealer implements Timed, Table {
+                public var int round, int clock, int stake, int unread, int forRivals;
+                var int card;
+                int peek() { return card; }
+                int twice() { return 2 * bet(); }
+                int bet() { return stake; }
+                void execute() { print(previous.peek(), (previous as Table).peek(), previous.forRivals); }
+            }
+            class Pawn {
+                var Dealer dealer, Timed timed;
+                void execute() { print(dealer.round, timed.clock, timed.twice()); }
+            }";
+        assert_eq!(shared(source), ["Dealer.clock", "Dealer.round", "Dealer.stake"]);
+    }
+
+    #[test]
+    fn what_only_the_server_reads_is_not_shared() {
+        let source = "
+            class Chest {
+                public var int byServer, int byFunction, int byTest, int byRoot, int byUnused;
+                public var int byConstructor, int byInitialiser, int byMethod, int seen;
+                var int gold;
+                int worth() { return gold; }
+            }
+            int look(Chest chest) { return chest.byFunction; }
+            class Guard {
+                var Chest chest;
+                var int first = chest.byInitialiser;
+                constructor(Chest given, int n) { print(given.byConstructor); }
+                int count() { return chest.byMethod; }
+                int unused() { return chest.byUnused; }
+                void execute() { print(chest.seen, first); }
+            }
+            server class Judge {
+                var Chest chest;
+                void execute() { print(chest.byServer, chest.worth(), look(chest), new Guard(chest, 0).count()); }
+            }
+            test \"reads\" { print(new Chest().byTest); }
+            new Guard(null, new Chest().byRoot);";
+        assert_eq!(shared(source), ["Chest.seen"]);
+    }
+
+    #[test]
+    fn all_that_a_client_can_run_is_followed() {
+        let source = "
+            class Chest {
+                public var int byConstructor, int byInitialiser, int byFunction, int byOwnMethod;
+                var int[] coins, int spare, int kept;
+                int worth() { return len(coins) + extra(); }
+                int extra() { new Spark(previous); return spare; }
+                void execute() { kept++; print(own()); }
+                int own() { return kept; }
+            }
+            class Spark {
+                var Chest chest;
+                var int first = chest.byInitialiser;
+                constructor(Chest from) { print(from.byConstructor, look(from), own()); }
+                int own() { return first + chest.byOwnMethod; }
+            }
+            int look(Chest chest) { return chest.byFunction; }
+            class Thief { var Chest chest; void execute() { print(chest.worth()); } }";
+        let wanted = ["byConstructor", "byFunction", "byInitialiser", "byOwnMethod", "coins", "spare"];
+        assert_eq!(shared(source), wanted.map(|field| format!("Chest.{field}")));
+    }
+}

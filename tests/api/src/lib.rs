@@ -22,6 +22,11 @@ pub mod query {
     nsl_runtime::include_world!("query");
 }
 
+/// Players.
+pub mod table {
+    nsl_runtime::include_world!("table");
+}
+
 /// Params, constants and fields of every type.
 pub mod values {
     nsl_runtime::include_world!("values");

@@ -5,6 +5,7 @@ mod faults;
 mod options;
 #[cfg(unix)]
 mod process;
+mod scripted;
 mod stored;
 mod test_blocks;
 
@@ -17,6 +18,7 @@ use nsl_tests::{Finished, Run, Scratch, nslc};
 
 static LAB: LazyLock<PathBuf> = LazyLock::new(|| build(&source("lab")));
 static TINY: LazyLock<PathBuf> = LazyLock::new(|| build(&source("tiny")));
+static PARTY: LazyLock<PathBuf> = LazyLock::new(|| build(&source("party")));
 static IMPURE: LazyLock<PathBuf> = LazyLock::new(|| build(&source("impure")));
 
 fn source(name: &str) -> PathBuf {

@@ -4,6 +4,7 @@ mod history;
 mod interpolation;
 mod messages;
 mod names;
+mod players;
 mod queries;
 mod reading;
 mod starting;
