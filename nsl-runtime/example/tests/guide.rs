@@ -10,6 +10,8 @@ use nsl_runtime::{Limits, vec2};
 const GUIDE: &str = include_str!("../../../docs/embedding.md");
 const PROGRAM: &str = include_str!("../arena.nsl");
 const RUST: [&str; 3] = [include_str!("../build.rs"), include_str!("../examples/window.rs"), include_str!("guide.rs")];
+/// The guide has one world.
+const NOT_SHOWN: &str = "nsl_build::compile(\"race.nsl\");\n";
 
 fn without_margins(text: &str) -> String {
     text.lines().flat_map(|line| [line.trim_start_matches("//!").trim(), "\n"]).collect()
@@ -22,7 +24,7 @@ fn blocks(language: &str) -> Vec<String> {
 
 #[test]
 fn the_guide_shows_only_code_from_this_crate() {
-    let (blocks, files) = (blocks("rust"), RUST.map(without_margins));
+    let (blocks, files) = (blocks("rust"), RUST.map(|file| without_margins(file).replace(NOT_SHOWN, "")));
     assert!(!blocks.is_empty());
     for block in blocks {
         assert!(files.iter().any(|file| file.contains(&block)), "no file has this:\n{block}");
