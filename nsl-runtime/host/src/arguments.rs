@@ -1,5 +1,7 @@
 //! The command line.
 
+mod network;
+
 use std::fmt::Write as _;
 use std::path::PathBuf;
 
@@ -8,6 +10,8 @@ use clap::{Arg, ArgAction, Command, value_parser};
 use nsl_runtime::schema::Field;
 use nsl_runtime::{Limits, Program};
 
+#[cfg(feature = "net")]
+pub use self::network::RETRY;
 use crate::settings::{LIMITS, MOST_THREADS};
 
 /// The commands that need the feature `net`.
@@ -34,6 +38,7 @@ pub fn command() -> Command {
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands([with_run_options(run), with_run_options(verify), replay, test])
+        .subcommands([network::serve(), network::bot()])
         // The last of two values counts, so that a script can add to a command line.
         .mut_subcommands(|command| command.args_override_self(true))
 }

@@ -1,30 +1,47 @@
-//! The command line and the files of a compiled NSL world.
+//! The server, the client and the command line of a compiled NSL world.
 //!
-//! A world's executable is one call of [`main`].
+//! A networked game uses `Server` and `Client`, which need the default feature `net` and no async code. A world's
+//! executable is one call of [`main`].
 
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
 
 mod arguments;
+#[cfg(feature = "net")]
+mod bot;
+#[cfg(feature = "net")]
+mod client;
 mod console;
 #[cfg(feature = "net")]
 mod data;
+#[cfg(feature = "net")]
+mod descriptors;
+#[cfg(feature = "net")]
+mod error;
 mod failure;
 mod files;
 mod interrupt;
+mod limits;
 #[cfg(feature = "net")]
 mod login;
 #[cfg(feature = "net")]
 mod monitor;
+mod plan;
 mod recording;
 mod replay;
 mod report;
 mod run;
 #[doc(hidden)]
 pub mod script;
+#[cfg(feature = "net")]
+mod serve;
+#[cfg(feature = "net")]
+mod server;
 mod settings;
 mod stats;
 mod test;
+#[cfg(feature = "net")]
+mod transport;
 mod verify;
 
 use std::process::ExitCode;
@@ -32,12 +49,26 @@ use std::process::ExitCode;
 #[doc(hidden)]
 pub use arguments::{NETWORK_COMMANDS, command};
 use nsl_runtime::Program;
+#[cfg(feature = "net")]
+#[doc(inline)]
+pub use nsl_runtime::net::{Admission, Authenticator, ClientStats, Desync, Login, Stage, SubmitError};
 
 use crate::console::Console;
+use crate::failure::Failure;
+pub use crate::limits::ServerLimits;
 #[cfg(feature = "net")]
-pub use crate::login::{KeyError, Logins};
+pub use crate::{
+    client::{Client, ClientBuilder, EventNews, Status},
+    error::{Error, ErrorKind},
+    login::{KeyError, Logins},
+    server::{Server, ServerBuilder},
+    transport::{Certificate, Fingerprint},
+};
 
-/// Carries out the command that this process was started with: `run`, `verify`, `replay` or `test`.
+/// Where a server listens unless it is told otherwise.
+const DEFAULT_ADDRESS: &str = "127.0.0.1:7777";
+
+/// Carries out the command that this process was started with, such as `run` or `serve`.
 pub fn main(program: &'static Program) -> ExitCode {
     let matches = arguments::command_for(program).get_matches();
     let (name, matches) = matches.subcommand().expect("a command is required");
@@ -48,7 +79,13 @@ pub fn main(program: &'static Program) -> ExitCode {
             "verify" => run::verify(program, matches, console),
             "replay" => replay::replay(program, matches, console),
             "test" => test::test(program, matches, console),
-            _ => unreachable!("there is no command `{name}`"),
+            #[cfg(feature = "net")]
+            "serve" => serve::serve(program, matches, console),
+            #[cfg(feature = "net")]
+            "bot" => bot::bot(program, matches, console),
+            _ => {
+                Err(Failure::unusable(format!("`{name}` needs the feature `net`, which this world was built without")))
+            }
         };
         outcome.unwrap_or_else(|failure| failure.report(console))
     });

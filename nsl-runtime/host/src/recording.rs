@@ -27,7 +27,13 @@ impl Recording {
     }
 
     /// Adds the frames since the last call: idle ones, or one step with `inputs`.
-    pub fn record(&mut self, world: &mut Simulation, inputs: &[Input]) -> Result<()> {
+    pub fn extend(recording: &mut Option<Recording>, world: &mut Simulation, inputs: &[Input]) -> Result<()> {
+        let Some(open) = recording else { return Ok(()) };
+        // After a failed write, more bytes would turn a replay that is cut short into a damaged one.
+        open.record(world, inputs).inspect_err(|_| *recording = None)
+    }
+
+    fn record(&mut self, world: &mut Simulation, inputs: &[Input]) -> Result<()> {
         self.recorder.record(world, inputs);
         if self.last_write.elapsed() < WRITE_INTERVAL {
             return Ok(());

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 /// Times are rounded down to this many binary digits, so that an endless run needs bounded memory.
 const SIGNIFICANT_BITS: u32 = 11;
 
-/// How long the frames took.
+/// How long the frames took, or anything else that happens often.
 #[derive(Default)]
 pub struct FrameTimes {
     /// By nanoseconds.
@@ -23,7 +23,7 @@ impl FrameTimes {
         outcome
     }
 
-    fn add(&mut self, time: Duration) {
+    pub fn add(&mut self, time: Duration) {
         let nanoseconds = u64::try_from(time.as_nanos()).unwrap_or(u64::MAX);
         let dropped_bits = (u64::BITS - nanoseconds.leading_zeros()).saturating_sub(SIGNIFICANT_BITS);
         *self.counts.entry(nanoseconds >> dropped_bits << dropped_bits).or_default() += 1;
@@ -31,13 +31,18 @@ impl FrameTimes {
 
     /// 0 if no frame ran.
     pub fn median_milliseconds(&self) -> f64 {
-        let half = self.counts.values().sum::<u64>().div_ceil(2);
+        self.percentile_milliseconds(50).unwrap_or(0.0)
+    }
+
+    /// The least time that this share of all times does not exceed.
+    pub fn percentile_milliseconds(&self, percent: u64) -> Option<f64> {
+        let rank = (self.counts.values().sum::<u64>() * percent).div_ceil(100);
         let mut seen = 0;
-        let median = self.counts.iter().find(|&(_, count)| {
+        let found = self.counts.iter().find(|&(_, count)| {
             seen += count;
-            seen >= half
+            seen >= rank
         });
-        median.map_or(0.0, |(&nanoseconds, _)| nanoseconds as f64 / 1e6)
+        found.map(|(&nanoseconds, _)| nanoseconds as f64 / 1e6)
     }
 }
 

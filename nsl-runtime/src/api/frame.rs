@@ -15,7 +15,8 @@ pub struct Frame<'a, S> {
 }
 
 impl<'a, S: Script> Frame<'a, S> {
-    pub(super) fn new(simulation: &'a Simulation) -> Self {
+    #[doc(hidden)]
+    pub fn new(simulation: &'a Simulation) -> Self {
         Frame { number: simulation.frame(), outputs: simulation.outputs(), script: PhantomData }
     }
 

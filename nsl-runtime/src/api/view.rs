@@ -7,6 +7,7 @@ use super::{Class, Script, Seen};
 use crate::client::Client;
 use crate::exec;
 use crate::id::Ref;
+use crate::simulation::Simulation;
 use crate::store::{Player, Store};
 
 /// The living objects of a world, at the end of a frame. The host may read private fields too.
@@ -32,6 +33,12 @@ pub struct View<'a, S> {
 impl<'a, S: Script> View<'a, S> {
     pub(super) fn new(store: &'a Store) -> Self {
         View { store, blend: 1.0, script: PhantomData }
+    }
+
+    /// The simulation runs the program `S`.
+    #[doc(hidden)]
+    pub fn from_raw(simulation: &'a Simulation) -> Self {
+        View::new(simulation.store())
     }
 
     /// The number of the frame.

@@ -39,6 +39,12 @@ impl<S: Script> World<S> {
         World { simulation, inputs: Vec::new(), recording: None, script: PhantomData }
     }
 
+    /// Its inside, and the inputs for the next frame.
+    #[doc(hidden)]
+    pub fn into_raw(self) -> (Simulation, Vec<Input>) {
+        (self.simulation, self.inputs)
+    }
+
     /// Runs the next frame, and gives what came out of it.
     ///
     /// ```

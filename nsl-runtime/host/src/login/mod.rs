@@ -8,6 +8,8 @@ mod tests;
 
 use std::fmt;
 
+use nsl_runtime::net::{Admission, Authenticator, Login};
+
 pub use self::key::KeyError;
 use self::key::{Secret, Verifier};
 
@@ -79,6 +81,12 @@ impl Logins {
             }
             (None, _) => check_name(name, NAME_BYTES).map(|()| (name.into(), false)),
         }
+    }
+}
+
+impl Authenticator for Logins {
+    fn admit(&mut self, login: &Login) -> Result<Admission, String> {
+        self.identify(&login.name, login.token.as_deref()).map(|(name, verified)| Admission { name, verified })
     }
 }
 

@@ -1,0 +1,56 @@
+//! Turns the options of `serve` into its sockets and limits.
+
+use std::path::PathBuf;
+
+use clap::ArgMatches;
+
+use crate::console::Console;
+use crate::failure::{Failure, Result};
+use crate::transport::{Address, Gate, Listeners};
+use crate::{Certificate, ServerLimits, descriptors};
+
+pub fn limits(matches: &ArgMatches, console: &Console) -> ServerLimits {
+    let mut limits = ServerLimits::default();
+    let number = |name| matches.get_one::<u32>(name).copied();
+    let size = |name| number(name).map(|number| number as usize);
+    let time = |name| matches.get_one(name).copied();
+    limits.connections_per_address = size("max-connections-per-address");
+    limits.handshake = time("handshake-timeout").unwrap_or(limits.handshake);
+    limits.input_bytes = number("max-input-bytes").unwrap_or(limits.input_bytes);
+    limits.inputs_per_second = number("max-input-rate").unwrap_or(limits.inputs_per_second);
+    limits.read_bytes_per_second = number("max-read-rate").unwrap_or(limits.read_bytes_per_second);
+    limits.join_bytes_per_second = number("max-join-rate").unwrap_or(limits.join_bytes_per_second);
+    limits.send_queue_bytes = size("max-send-queue").unwrap_or(limits.send_queue_bytes);
+    limits.grace = time("grace").unwrap_or(limits.grace);
+    limits.lag_frames = number("history").unwrap_or(limits.lag_frames);
+
+    let wanted = size("max-connections");
+    limits.connections = descriptors::make_room_for(wanted.unwrap_or(limits.connections));
+    if wanted.is_some_and(|wanted| limits.connections < wanted) {
+        let most = limits.connections;
+        console.warning(&format!("the limit on open files allows only {most} connections; `ulimit -n` raises it"));
+    }
+    limits
+}
+
+pub fn listeners(matches: &ArgMatches, limits: &ServerLimits) -> Result<Listeners> {
+    let addresses = matches.get_many::<String>("listen").into_iter().flatten().map(|text| text.parse());
+    let addresses = addresses.collect::<std::result::Result<Vec<Address>, _>>()?;
+    let certificate = match (matches.get_one::<PathBuf>("cert"), matches.get_one::<PathBuf>("key")) {
+        (Some(_), _) if !addresses.iter().any(Address::is_encrypted) => {
+            return Err(Failure::unusable("--cert is given, but no --listen begins with quic:// or wss://"));
+        }
+        (Some(chain), key) => Some(Certificate::read(chain, key.unwrap_or(chain))?),
+        (None, _) => None,
+    };
+    Ok(Listeners::bind(&addresses, certificate, Gate::new(limits))?)
+}
+
+/// The lines that scripts wait for, with the addresses last.
+pub fn announcement(listeners: &Listeners) -> String {
+    let fingerprint = listeners.certificate().map(|certificate| format!("fingerprint {}\n", certificate.fingerprint()));
+    fingerprint
+        .into_iter()
+        .chain(listeners.addresses().iter().map(|address| format!("listening {address}\n")))
+        .collect()
+}

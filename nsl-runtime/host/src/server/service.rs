@@ -1,0 +1,168 @@
+//! A world of any program, its sessions and its sockets.
+
+use std::collections::HashMap;
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use nsl_runtime::Stopped;
+use nsl_runtime::net::{self, Authenticator, ConnectionId, Notice, Packet, Reason, ServerSettings};
+use nsl_runtime::raw::Simulation;
+use tracing::{debug, info, warn};
+
+use super::pace::Pace;
+use crate::transport::{Arrival, Hub, LineLimits, Listeners, News};
+use crate::{Error, ServerLimits};
+
+/// What one connection may bring between two frames. The session logic drops a flood well before that.
+const INBOX_BYTES: u32 = 128 << 10;
+
+/// All that a server needs besides its world.
+pub struct Setup {
+    pub listeners: Listeners,
+    pub authenticator: Box<dyn Authenticator>,
+    pub limits: ServerLimits,
+    pub view_all: bool,
+    /// Signs the tickets with which clients resume.
+    pub ticket_secret: [u8; 16],
+}
+
+/// Counts since the start. The bytes are those of messages and datagrams, without the transports' own.
+#[derive(Clone, Copy, Default)]
+pub struct Totals {
+    pub bytes_in: u64,
+    pub bytes_out: u64,
+    pub joins: u64,
+    pub resumes: u64,
+    pub desyncs: u64,
+}
+
+/// A frame is a [`step`](Service::step) and then a [`publish`](Service::publish). No client learns of it in between.
+pub struct Service {
+    pub sessions: net::Server,
+    pub pace: Pace,
+    pub totals: Totals,
+    hub: Hub,
+    epoch: Instant,
+    peers: HashMap<ConnectionId, SocketAddr>,
+}
+
+impl Service {
+    pub fn start(world: Simulation, setup: Setup) -> Result<Service, Error> {
+        let Setup { listeners, authenticator, limits, view_all, ticket_secret } = setup;
+        let mut settings = ServerSettings::default();
+        (settings.lag_frames, settings.grace, settings.handshake) = (limits.lag_frames, limits.grace, limits.handshake);
+        (settings.input_bytes, settings.inputs_per_second) = (limits.input_bytes, limits.inputs_per_second);
+        (settings.bytes_per_second, settings.view_all) = (limits.join_bytes_per_second, view_all);
+        let line = LineLimits {
+            handshake: limits.handshake,
+            message_bytes: settings.max_message_bytes(),
+            read_bytes_per_second: limits.read_bytes_per_second as usize,
+            inbox_bytes: INBOX_BYTES,
+            send_queue_bytes: limits.send_queue_bytes,
+        };
+        let epoch = Instant::now();
+        Ok(Service {
+            hub: Hub::start(line, Some(listeners))?,
+            pace: Pace::new(world.fps(), epoch),
+            sessions: net::Server::new(world, settings, ticket_secret, authenticator),
+            totals: Totals::default(),
+            epoch,
+            peers: HashMap::new(),
+        })
+    }
+
+    /// Takes in what has arrived, and runs the next frame.
+    pub fn step(&mut self) -> Result<(), Stopped> {
+        let (arrivals, now) = self.hub.receive();
+        self.pace.advance(now);
+        arrivals.into_iter().for_each(|arrival| self.take(arrival));
+        self.sessions.step(now - self.epoch)
+    }
+
+    /// Tells the clients of the last frame.
+    pub fn publish(&mut self) {
+        while let Some((connection, packet)) = self.sessions.poll_packet() {
+            if let Packet::Message(bytes) | Packet::Datagram(bytes) = &packet {
+                self.totals.bytes_out += bytes.len() as u64;
+            }
+            self.hub.send(connection, packet);
+        }
+        self.hub.flush();
+        self.log_notices();
+    }
+
+    /// Says goodbye to every client. They never learn of a frame that was not published.
+    pub fn shut_down(&mut self) {
+        while self.sessions.poll_packet().is_some() {}
+        self.sessions.shut_down();
+        self.publish();
+    }
+
+    fn take(&mut self, Arrival { connection, time, news }: Arrival) {
+        let time = time - self.epoch;
+        match news {
+            News::Opened { peer, has_datagrams } => {
+                self.peers.insert(connection, peer);
+                self.sessions.connect(connection, has_datagrams, time);
+            }
+            News::Message { bytes, .. } => {
+                self.totals.bytes_in += bytes.len() as u64;
+                self.sessions.receive(connection, &bytes, time);
+            }
+            News::Closed(outcome) => {
+                self.log_notices();
+                self.sessions.disconnect(connection, time);
+                let cause = outcome.err().map(|cause| cause.to_string());
+                while let Some(notice) = self.sessions.poll_notice() {
+                    self.log(notice, cause.as_deref());
+                }
+                self.peers.remove(&connection);
+            }
+            News::Failed(_) => unreachable!("a server dials nobody"),
+        }
+    }
+
+    fn log_notices(&mut self) {
+        while let Some(notice) = self.sessions.poll_notice() {
+            self.log(notice, None);
+        }
+    }
+
+    /// `cause` is the transport's, for a connection that it has lost.
+    fn log(&mut self, notice: Notice, cause: Option<&str>) {
+        let peer = |connection| self.peers.get(&connection).map(tracing::field::display);
+        match notice {
+            Notice::Joined { connection, who } => {
+                self.totals.joins += 1;
+                info!(player = who.name(), peer = peer(connection), "joined");
+            }
+            Notice::Resumed { connection, who } => {
+                self.totals.resumes += 1;
+                info!(player = who.name(), peer = peer(connection), "resumed");
+            }
+            Notice::Desync { connection, who } => {
+                self.totals.desyncs += 1;
+                warn!(player = who.name(), peer = peer(connection), "reported a desync");
+            }
+            Notice::Left { who } => info!(player = who.name(), "left"),
+            Notice::Closed { connection, who, reason } => {
+                let (player, peer, text) = (who.name(), peer(connection), reason.to_string());
+                match (player, reason.reason) {
+                    // Anyone can cause these without logging in, so they must not fill the log.
+                    (None, Reason::Garbage | Reason::Flood | Reason::Silence | Reason::Lost)
+                    | (_, Reason::Left | Reason::Shutdown) => {
+                        debug!(player, peer, reason = text, cause, "disconnected")
+                    }
+                    _ => info!(player, peer, reason = text, cause, "disconnected"),
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        self.shut_down();
+    }
+}
