@@ -1,6 +1,7 @@
 //! The command line.
 
 mod network;
+mod operation;
 
 use std::fmt::Write as _;
 use std::path::PathBuf;
@@ -38,7 +39,7 @@ pub fn command() -> Command {
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands([with_run_options(run), with_run_options(verify), replay, test])
-        .subcommands([network::serve(), network::bot()])
+        .subcommands([operation::with_operation_options(network::serve()), network::bot(), operation::token()])
         // The last of two values counts, so that a script can add to a command line.
         .mut_subcommands(|command| command.args_override_self(true))
 }

@@ -23,6 +23,10 @@ pub enum ErrorKind {
     Unreachable,
     /// The server turned the client away: it runs another program, say, or does not accept the login.
     Refused,
+    /// The data folder cannot be used, or a frame cannot be written to it.
+    Data,
+    /// The world has broken its limit on objects, and cannot go on.
+    Stopped,
     /// The client was in the game and is out for good: it was kicked, say, or the player logged in elsewhere.
     Closed,
 }

@@ -40,6 +40,12 @@ impl Destination {
         self.file.is_some() && self.file == resolve(other).ok()
     }
 
+    /// Whether the file would be directly in this folder.
+    #[cfg(feature = "net")]
+    pub fn is_in(&self, folder: &Path) -> bool {
+        folder.canonicalize().is_ok_and(|folder| self.file.as_ref().and_then(|file| file.parent()) == Some(&folder))
+    }
+
     /// Puts a file with these bytes in place, all at once, and keeps it open for more.
     pub fn write(&self, bytes: &[u8]) -> io::Result<File> {
         let Some(target) = &self.file else {

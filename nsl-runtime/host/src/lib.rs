@@ -83,6 +83,8 @@ pub fn main(program: &'static Program) -> ExitCode {
             "serve" => serve::serve(program, matches, console),
             #[cfg(feature = "net")]
             "bot" => bot::bot(program, matches, console),
+            #[cfg(feature = "net")]
+            "token" => login::options::token(program, matches, console),
             _ => {
                 Err(Failure::unusable(format!("`{name}` needs the feature `net`, which this world was built without")))
             }

@@ -23,6 +23,8 @@ pub struct Plan<'a> {
     pub options: Options,
     pub default_seed: u64,
     pub load: Option<&'a Path>,
+    /// Whether the world comes from a data folder.
+    pub is_restored: bool,
     save: Option<Destination>,
     record: Option<Destination>,
 }
@@ -43,7 +45,7 @@ impl<'a> Plan<'a> {
             }
         }
         let options = settings::options(matches)?;
-        Ok(Plan { program, matches, options, default_seed: 0, load: path("load"), save, record })
+        Ok(Plan { program, matches, options, default_seed: 0, load: path("load"), is_restored: false, save, record })
     }
 
     /// Starts or loads the world, and hands it to `work` on a stack that is deep enough for it.
@@ -66,7 +68,7 @@ impl<'a> Plan<'a> {
         };
         let bytes = fs::read(path).map_err(Failure::cannot("read", path))?;
         let snapshot = Snapshot::read(program, &bytes).map_err(Failure::cannot("load", path))?;
-        settings::check_unchanged(program, matches, snapshot.settings(), path)?;
+        settings::check_unchanged(program, matches, snapshot.settings(), &format!("the snapshot {}", path.display()))?;
         with_deep_stack(snapshot.settings().limits.depth, || {
             let world = snapshot.load(options).map_err(|error| match error {
                 LoadError::Start(error) => reporter.failed_start(error),
@@ -74,6 +76,12 @@ impl<'a> Plan<'a> {
             })?;
             work(self, world, reporter)
         })
+    }
+
+    /// The files that it is to write.
+    #[cfg(feature = "net")]
+    pub fn destinations(&self) -> impl Iterator<Item = &Destination> {
+        self.save.iter().chain(&self.record)
     }
 
     pub fn script(&self, world: &Simulation, console: &Console) -> Result<Script> {
@@ -99,9 +107,9 @@ impl<'a> Plan<'a> {
 
     pub fn begin_recording(&mut self, world: &mut Simulation) -> Result<Option<Recording>> {
         let Some(destination) = self.record.take() else { return Ok(None) };
-        let recorder = match self.load {
-            Some(_) => Recorder::from_state(world).map_err(stop_failure)?,
-            None => Recorder::from_start(world),
+        let recorder = match self.load.is_some() || self.is_restored {
+            true => Recorder::from_state(world).map_err(stop_failure)?,
+            false => Recorder::from_start(world),
         };
         Recording::begin(recorder, destination).map(Some)
     }

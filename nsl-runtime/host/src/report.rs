@@ -24,6 +24,8 @@ pub struct Reporter<'a> {
     shows_hash: bool,
     /// Only with `--stats`.
     pub times: Option<FrameTimes>,
+    /// Takes the place of the reports of faults.
+    pub log_fault: Option<fn(&Fault)>,
     faults: u64,
     hidden_faults: u64,
     faulty_lines: BTreeSet<Option<(&'static str, u32)>>,
@@ -37,6 +39,7 @@ impl<'a> Reporter<'a> {
             shows_events: matches.get_flag("events"),
             shows_hash: matches.get_flag("hash"),
             times: matches.get_flag("stats").then(FrameTimes::default),
+            log_fault: None,
             faults: 0,
             hidden_faults: 0,
             faulty_lines: BTreeSet::new(),
@@ -78,13 +81,16 @@ impl<'a> Reporter<'a> {
         self.faults += 1;
         let is_new = self.faulty_lines.insert(fault.stack.first().map(|at| (at.file, at.line)));
         if self.faults <= FAULTS_SHOWN || is_new {
+            if let Some(log) = self.log_fault {
+                return log(fault);
+            }
             let style = style(AnsiColor::BrightRed, &io::stderr());
             let text = describe_fault(self.program, fault);
             let (label, rest) = text.split_once(' ').unwrap_or_default();
             self.console.report(&format!("{style}{label}{style:#} {rest}\n"));
             return;
         }
-        if self.hidden_faults == 0 {
+        if self.hidden_faults == 0 && self.log_fault.is_none() {
             self.console.note("from here on, a fault is shown only if it is the first on its line");
         }
         self.hidden_faults += 1;

@@ -2,7 +2,6 @@
 
 use std::env;
 use std::num::{IntErrorKind, ParseIntError};
-use std::path::Path;
 
 use clap::ArgMatches;
 use nsl_runtime::raw::{Options, ParamValue, Settings};
@@ -13,6 +12,8 @@ use crate::failure::{Failure, Result};
 
 /// Each thread reserves a deep stack, so a slip of the finger should not ask for a million.
 pub const MOST_THREADS: usize = 1024;
+
+const SEED: &str = "--seed ";
 
 /// One of the [`Limits`], as an option.
 pub struct Limit {
@@ -58,25 +59,26 @@ pub fn settings(program: &Program, matches: &ArgMatches, mut base: Settings) -> 
     Ok(base)
 }
 
-/// A loaded world keeps its settings, so options may only repeat them.
-pub fn check_unchanged(program: &Program, matches: &ArgMatches, saved: &Settings, snapshot: &Path) -> Result<()> {
+/// A loaded world keeps its settings, so options may only repeat them. `source` is where it comes from.
+pub fn check_unchanged(program: &Program, matches: &ArgMatches, saved: &Settings, source: &str) -> Result<()> {
     let wanted = spell(&settings(program, matches, saved.clone())?);
     let saved = spell(saved);
     let Some((option, value)) = wanted.iter().find(|option| !saved.contains(option)) else { return Ok(()) };
     let was = match saved.iter().find(|(saved_option, _)| saved_option == option) {
+        // A server's seed is a secret, and its standard error is a log.
+        Some(_) if option == SEED && matches.try_contains_id("listen").is_ok_and(|it| it) => "with another".to_owned(),
         Some((_, saved_value)) => format!("with {option}{saved_value}"),
         None => "without setting that param".to_owned(),
     };
-    let snapshot = snapshot.display();
     Err(Failure::unusable(format!(
-        "{option}{value} contradicts the snapshot {snapshot}, whose world was started {was}\n\
+        "{option}{value} contradicts {source}, whose world was started {was}\n\
          A loaded world keeps its seed, params and limits; leave the option out."
     )))
 }
 
 /// Each setting as the start of an option, and its value.
 fn spell(settings: &Settings) -> Vec<(String, String)> {
-    let seed = ("--seed ".to_owned(), settings.seed.to_string());
+    let seed = (SEED.to_owned(), settings.seed.to_string());
     let limits = LIMITS.iter().map(|limit| (format!("--{} ", limit.option), (limit.get)(&settings.limits).to_string()));
     let params = settings.params.iter().map(|(name, value)| (format!("--set {name}="), value.to_string()));
     [seed].into_iter().chain(limits).chain(params).collect()

@@ -41,6 +41,11 @@ impl LogWriter {
         self.out.section(Section::LOGGED_FRAME, &pack((world.population() as u64, Input::write_all(inputs))));
     }
 
+    /// The last frame that it has noted.
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
     /// The bytes that follow those taken before.
     pub fn take_bytes(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.out.bytes)

@@ -1,8 +1,10 @@
 //! Why a data folder cannot be used.
 
 use std::fmt::{self, Display};
-use std::io;
 use std::path::Path;
+
+use crate::error::{Error, ErrorKind};
+use crate::failure::Failure;
 
 /// Names the file or folder, and the cause.
 #[derive(Clone, Debug)]
@@ -16,7 +18,7 @@ impl DataError {
         move |cause| DataError(format!("cannot {verb} {}: {cause}", path.display()))
     }
 
-    pub(super) fn refused(folder: &Path, cause: impl Display) -> DataError {
+    pub fn refused(folder: &Path, cause: impl Display) -> DataError {
         DataError::cannot("use the data folder", folder)(cause)
     }
 }
@@ -27,10 +29,14 @@ impl Display for DataError {
     }
 }
 
-impl std::error::Error for DataError {}
+impl From<DataError> for Error {
+    fn from(DataError(message): DataError) -> Error {
+        Error::new(ErrorKind::Data, message)
+    }
+}
 
-impl From<DataError> for io::Error {
-    fn from(error: DataError) -> io::Error {
-        io::Error::other(error)
+impl From<DataError> for Failure {
+    fn from(DataError(message): DataError) -> Failure {
+        Failure::unusable(message)
     }
 }

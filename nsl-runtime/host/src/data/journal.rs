@@ -65,11 +65,17 @@ impl Journal {
         written.map_err(|error| self.shared.fail(error))
     }
 
+    /// Whether frames can still be logged.
+    pub fn check(&self) -> Result<()> {
+        self.shared.check()
+    }
+
     /// Leaves one checkpoint and no log, if the last frame is whole and logged.
     pub fn close(mut self, world: &Simulation) -> Result<()> {
         self.stop_threads();
         self.shared.check()?;
-        let Ok(snapshot) = world.save() else { return Ok(()) };
+        let is_logged = world.frame() == self.writer.frame();
+        let Some(Ok(snapshot)) = is_logged.then(|| world.save()) else { return Ok(()) };
         let folder = &self.shared.folder;
         folder.put_checkpoint(world.frame(), &snapshot).map_err(|DataError(message)| {
             DataError(format!("{message}\nNothing is lost: the log has every frame up to {}.", world.frame()))

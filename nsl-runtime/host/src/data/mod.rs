@@ -19,13 +19,13 @@ use std::time::{Duration, Instant};
 
 use nsl_runtime::Program;
 use nsl_runtime::raw::{Options, Simulation};
-use ring::rand::{SecureRandom, SystemRandom};
 use tracing::info;
 
 pub use self::error::DataError;
 use self::error::Result;
 pub use self::journal::Journal;
 use self::layout::{ABOUT, Contents, Folder, TICKET_SECRET};
+use crate::transport::random_bytes;
 
 pub const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
 
@@ -59,11 +59,7 @@ impl DataFolder {
             Some(bytes) => bytes.try_into().map_err(|_| {
                 DataError::refused(path, format!("`{TICKET_SECRET}` is damaged; remove it, and players log in anew"))
             })?,
-            None => {
-                let mut secret = [0; 16];
-                let drawn = SystemRandom::new().fill(&mut secret);
-                drawn.map(|()| secret).map_err(|_| DataError::refused(path, "the system gives no random numbers"))?
-            }
+            None => random_bytes(),
         };
         Ok(DataFolder { folder, contents, origin, secret })
     }

@@ -11,12 +11,13 @@ use nsl_runtime::Program;
 use super::{Logins, Secret, Verifier, check_holder};
 use crate::console::Console;
 use crate::failure::{Failure, Result, Status};
+use crate::transport::Address;
 
 const SECRET_VARIABLE: &str = "NSL_TOKEN_SECRET";
 const KEY_FILE_BYTES: u64 = 64 << 10;
 
 /// Who gets into `serve`. `public` is an address of it that is not on loopback, if it has one.
-pub fn logins(program: &Program, matches: &ArgMatches, public: Option<&str>) -> Result<Logins> {
+pub fn logins(program: &Program, matches: &ArgMatches, public: Option<&Address>) -> Result<Logins> {
     let audience = audience(program, matches);
     let tokens = match matches.get_one::<PathBuf>("token-public-key") {
         Some(path) => Some(Verifier::with_public_key(&read(path)?, audience).map_err(Failure::cannot("use", path))?),
@@ -33,30 +34,14 @@ pub fn logins(program: &Program, matches: &ArgMatches, public: Option<&str>) -> 
     }
 }
 
-/// Makes tokens, for `token` and `bot`.
-pub struct Mint<'a> {
-    secret: Secret,
-    audience: &'a str,
-}
-
-impl<'a> Mint<'a> {
-    /// If a secret was given.
-    pub fn from(program: &Program, matches: &'a ArgMatches) -> Result<Option<Mint<'a>>> {
-        Ok(secret(matches)?.map(|secret| Mint { secret, audience: audience(program, matches) }))
-    }
-
-    pub fn token(&self, name: &str, seconds: u64) -> Result<String> {
-        check_holder(name).map_err(|cause| Failure::unusable(format!("{name:?} cannot have a token: {cause}")))?;
-        Ok(self.secret.mint(name, self.audience, seconds))
-    }
-}
-
 pub fn token(program: &Program, matches: &ArgMatches, console: &Console) -> Result<Status> {
-    let mint = Mint::from(program, matches)?.ok_or_else(|| no_secret("a token is signed with a secret"))?;
+    let secret = secret(matches)?.ok_or_else(|| no_secret("a token is signed with a secret"))?;
     let seconds = *matches.get_one("expires-in").expect("it has a default");
-    let names = matches.get_many::<String>("name").into_iter().flatten();
-    let tokens = names.map(|name| mint.token(name, seconds)).collect::<Result<Vec<_>>>()?;
-    tokens.iter().for_each(|token| console.print(token));
+    let names = Vec::from_iter(matches.get_many::<String>("name").into_iter().flatten());
+    for name in &names {
+        check_holder(name).map_err(|cause| Failure::unusable(format!("{name:?} cannot have a token: {cause}")))?;
+    }
+    names.iter().for_each(|name| console.print(&secret.mint(name, audience(program, matches), seconds)));
     Ok(Status::Success)
 }
 

@@ -9,14 +9,15 @@ use std::net::{SocketAddr, TcpListener};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use nsl_runtime::OutputKind;
-use nsl_runtime::raw::Simulation;
+use nsl_runtime::{OutputKind, net};
 use prometheus_client::encoding::text;
 use prometheus_client::registry::Registry;
 
 use self::http::{HttpServer, Response};
 use self::metrics::{Metrics, set_total};
 use crate::data::Journal;
+use crate::error::{Error, ErrorKind};
+use crate::server::Totals;
 
 /// A server is unhealthy once no frame has ended for this long.
 const STALL: Duration = Duration::from_secs(3);
@@ -27,13 +28,25 @@ type Pulse = Arc<Mutex<Option<Instant>>>;
 
 /// Serves `/metrics` and `/health` until it is dropped.
 pub struct Monitor {
-    pub metrics: Metrics,
+    metrics: Metrics,
     pulse: Pulse,
     http: HttpServer,
 }
 
 impl Monitor {
-    pub fn start(listener: TcpListener) -> io::Result<Monitor> {
+    /// `address` is `HOST:PORT`, or a port on loopback.
+    pub fn start(address: &str) -> Result<Monitor, Error> {
+        let port = address.strip_prefix(':').unwrap_or(address).parse::<u16>();
+        let bound = port.map_or_else(|_| TcpListener::bind(address), |port| TcpListener::bind(("127.0.0.1", port)));
+        bound.and_then(Monitor::listen).map_err(|cause| match cause.kind() {
+            io::ErrorKind::InvalidInput => {
+                Error::new(ErrorKind::Usage, format!("{address:?} is no address for metrics; write PORT or HOST:PORT"))
+            }
+            _ => Error::new(ErrorKind::System, format!("cannot serve metrics on {address}: {cause}")),
+        })
+    }
+
+    fn listen(listener: TcpListener) -> io::Result<Monitor> {
         let (mut registry, pulse) = (Registry::with_prefix("nsl"), Pulse::default());
         let (metrics, felt) = (Metrics::register(&mut registry), Arc::clone(&pulse));
         let routes = move |path: &str| match path {
@@ -53,35 +66,45 @@ impl Monitor {
     }
 
     /// Notes a frame whose work began at `began` and has just ended.
-    pub fn frame(&self, world: &Simulation, inputs: usize, began: Instant) {
-        let (metrics, now) = (&self.metrics, Instant::now());
-        *self.pulse.lock().unwrap_or_else(PoisonError::into_inner) = Some(now);
+    pub fn frame(&self, sessions: &net::Server, totals: Totals, journal: Option<&Journal>, began: Instant) {
+        let (metrics, world, now) = (&self.metrics, sessions.world(), Instant::now());
         metrics.frame_seconds.observe((now - began).as_secs_f64());
-        metrics.frame.set(world.frame() as f64);
-        metrics.inputs.inc_by(inputs as u64);
+        let is_first = metrics.frame.set(world.frame() as f64) == 0.0;
+        metrics.inputs.inc_by(sessions.inputs().len() as u64);
         let faults = world.outputs().iter().filter(|output| matches!(output.kind, OutputKind::Fault(_)));
         metrics.faults.inc_by(faults.count() as u64);
+        set_total(&metrics.received_bytes, totals.bytes_in);
+        set_total(&metrics.sent_bytes, totals.bytes_out);
+        set_total(&metrics.joins, totals.joins);
+        set_total(&metrics.resumes, totals.resumes);
+        set_total(&metrics.closed_connections, totals.dismissals);
+        set_total(&metrics.desyncs, totals.desyncs);
+        set_total(&metrics.dropped_log_lines, logging::dropped_lines());
+        if let Some(journal) = journal {
+            metrics.checkpoint_frame.set(journal.checkpoint_frame() as f64);
+            set_total(&metrics.failed_checkpoints, journal.failed_checkpoints());
+        }
+        // This visits every session, so once a second is enough.
+        if is_first || world.frame().is_multiple_of(world.fps().into()) {
+            self.survey(sessions);
+        }
+        *self.pulse.lock().unwrap_or_else(PoisonError::into_inner) = Some(now);
     }
 
-    /// Notes how things stand. `lags` has an entry for each player, with its lag if it is connected.
-    pub fn survey(&self, world: &Simulation, lags: impl Iterator<Item = Option<u64>>, journal: Option<&Journal>) {
+    fn survey(&self, sessions: &net::Server) {
         let metrics = &self.metrics;
-        for (class, count) in world.population_by_class() {
+        for (class, count) in sessions.world().population_by_class() {
             metrics.objects.get_or_create(&[("class", class)]).set(count as f64);
         }
         let mut players = 0;
-        let mut lags: Vec<_> = lags.inspect(|_| players += 1).flatten().collect();
+        let connected = sessions.sessions().inspect(|_| players += 1).filter(|session| session.connected);
+        let mut lags = Vec::from_iter(connected.map(|session| session.lag_frames));
         lags.sort_unstable();
         metrics.clients.set(lags.len() as f64);
         metrics.absent_players.set((players - lags.len()) as f64);
         for (client, lag) in [("median", lags.get(lags.len() / 2)), ("worst", lags.last())] {
             metrics.lag_frames.get_or_create(&[("client", client)]).set(lag.map_or(0.0, |&lag| lag as f64));
         }
-        if let Some(journal) = journal {
-            metrics.checkpoint_frame.set(journal.checkpoint_frame() as f64);
-            set_total(&metrics.failed_checkpoints, journal.failed_checkpoints());
-        }
-        set_total(&metrics.dropped_log_lines, logging::dropped_lines());
     }
 }
 

@@ -1,35 +1,51 @@
 //! The command `serve`.
 
+mod data;
+mod monitoring;
 mod options;
 
 use clap::ArgMatches;
 use nsl_runtime::Program;
-use nsl_runtime::raw::Simulation;
+use nsl_runtime::raw::{Simulation, with_deep_stack};
+use tracing::info;
 
-use crate::Logins;
 use crate::console::Console;
-use crate::failure::{Result, Status};
+use crate::failure::{Failure, Result, Status};
 use crate::interrupt::Interrupt;
+use crate::login::options::logins;
+use crate::monitor::logging::Logging;
 use crate::plan::Plan;
 use crate::recording::Recording;
 use crate::report::{Reporter, stop_failure};
 use crate::script::Script;
-use crate::server::{Service, Setup};
+use crate::server::{Halt, Service, Setup};
 use crate::stats::FrameTimes;
 use crate::transport::random_bytes;
 
 pub fn serve(program: &'static Program, matches: &ArgMatches, console: &Console) -> Result<Status> {
+    let logging = monitoring::logging(matches);
     let mut plan = Plan::new(program, matches)?;
     plan.default_seed = u64::from_le_bytes(random_bytes());
+    let folder = data::open(matches, &plan)?;
+    let restored = folder.as_ref().map_or(Ok(None), |folder| data::restore(program, matches, &plan, folder))?;
     let limits = options::limits(matches, console);
+    let listeners = options::listeners(matches, &limits, folder.as_ref())?;
     let setup = Setup {
-        listeners: options::listeners(matches, &limits)?,
-        authenticator: Box::new(Logins::guests()),
+        authenticator: Box::new(logins(program, matches, listeners.public_address())?),
+        listeners,
         limits,
         view_all: matches.get_flag("view-all"),
-        ticket_secret: random_bytes(),
+        folder,
+        checkpoint_interval: data::checkpoint_interval(matches),
+        monitor: monitoring::monitor(matches)?,
     };
-    plan.carry_out(console, |plan, world, reporter| host(plan, setup, world, reporter, console))
+    plan.is_restored = restored.is_some();
+    let work = |plan, world, mut reporter: Reporter<'_>| {
+        reporter.log_fault = monitoring::fault_log(matches);
+        host(plan, setup, world, reporter, &logging, console)
+    };
+    let Some(world) = restored else { return plan.carry_out(console, work) };
+    with_deep_stack(world.settings().limits.depth, || work(plan, world, Reporter::new(program, matches, console)))
 }
 
 fn host(
@@ -37,6 +53,7 @@ fn host(
     setup: Setup,
     mut world: Simulation,
     mut reporter: Reporter<'_>,
+    logging: &Logging,
     console: &Console,
 ) -> Result<Status> {
     let script = plan.script(&world, console)?;
@@ -45,16 +62,24 @@ fn host(
     let announcement = options::announcement(&setup.listeners);
     let service = Service::start(world, setup)?;
     console.report(&announcement);
-    reporter.frame(service.sessions.world());
+    if let Some(monitor) = &service.monitor {
+        info!(address = %monitor.address(), "serving /metrics and /health");
+    }
+    // What a restored world's last frame put out was shown when it first ran.
+    if !plan.is_restored {
+        reporter.frame(service.sessions.world());
+    }
 
     let mut host = Host { service, script, reporter, recording };
     let ended = host.play_out(|world| world.frame() >= last_frame || interrupt.has_come() || console.is_closed());
     let Host { mut service, reporter, recording, .. } = host;
     service.shut_down();
+    let closed = service.close_folder().map_err(Failure::from);
     let world = service.sessions.world_mut();
     // A signal is how a server is meant to end, so it does not show in the status.
-    interrupt.report(world.frame(), console);
-    let kept = plan.keep(ended, recording, world, console);
+    info!(frame = world.frame(), by_signal = interrupt.has_come(), "stopped");
+    logging.flush();
+    let kept = plan.keep(ended.and(closed), recording, world, console);
     Ok(reporter.finish(world, first_frame).max(kept))
 }
 
@@ -78,10 +103,19 @@ impl Host<'_> {
         let Host { service, script, reporter, recording } = self;
         script.next_inputs(service.sessions.world()).into_iter().for_each(|input| service.sessions.queue(input));
         let stepped = FrameTimes::measure(reporter.times.as_mut(), || {
-            service.step().map_err(stop_failure)?;
+            service.step().map_err(|halt| match halt {
+                Halt::Stopped(stopped) => stop_failure(stopped),
+                Halt::Unlogged(error) => Failure::unusable(format!(
+                    "{error}\nThe server stops, with every frame that a client saw confirmed."
+                )),
+            })?;
             service.publish();
             Ok(())
         });
+        // A frame that is not in the log will run again, and perhaps differently.
+        if stepped.as_ref().is_err_and(|failure: &Failure| failure.status == Status::Unusable) {
+            return stepped;
+        }
         reporter.frame(service.sessions.world());
         if recording.is_some() {
             let inputs = service.sessions.inputs().to_vec();

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::ArgMatches;
 
 use crate::console::Console;
+use crate::data::DataFolder;
 use crate::failure::{Failure, Result};
 use crate::transport::{Address, Gate, Listeners};
 use crate::{Certificate, ServerLimits, descriptors};
@@ -33,7 +34,7 @@ pub fn limits(matches: &ArgMatches, console: &Console) -> ServerLimits {
     limits
 }
 
-pub fn listeners(matches: &ArgMatches, limits: &ServerLimits) -> Result<Listeners> {
+pub fn listeners(matches: &ArgMatches, limits: &ServerLimits, folder: Option<&DataFolder>) -> Result<Listeners> {
     let addresses = matches.get_many::<String>("listen").into_iter().flatten().map(|text| text.parse());
     let addresses = addresses.collect::<std::result::Result<Vec<Address>, _>>()?;
     let certificate = match (matches.get_one::<PathBuf>("cert"), matches.get_one::<PathBuf>("key")) {
@@ -41,7 +42,11 @@ pub fn listeners(matches: &ArgMatches, limits: &ServerLimits) -> Result<Listener
             return Err(Failure::unusable("--cert is given, but no --listen begins with quic:// or wss://"));
         }
         (Some(chain), key) => Some(Certificate::read(chain, key.unwrap_or(chain))?),
-        (None, _) => None,
+        // So that clients which pinned it can come back after a restart.
+        (None, _) => folder
+            .filter(|_| addresses.iter().any(Address::is_encrypted))
+            .map(|folder| Certificate::kept_in(folder.path()))
+            .transpose()?,
     };
     Ok(Listeners::bind(&addresses, certificate, Gate::new(limits))?)
 }

@@ -6,14 +6,16 @@ mod service;
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use nsl_runtime::raw::{Command, Input, Simulation};
 use nsl_runtime::{Frame, Message, Parcel, Ref, Script, Stopped, View, World};
 
 pub use self::builder::ServerBuilder;
-pub use self::service::{Service, Setup};
-use crate::Fingerprint;
+pub use self::service::{Halt, Service, Setup, Totals};
+use crate::monitor::Monitor;
+use crate::{Error, Fingerprint};
 
 /// A world of the program `S` that [clients](crate::Client) can join. Its sockets have a thread of their own.
 ///
@@ -28,7 +30,8 @@ use crate::Fingerprint;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// Dropping it says goodbye to the clients, and waits up to two seconds for that to reach them.
+/// Dropping it says goodbye to the clients, and waits up to two seconds for that to reach them. It also writes a
+/// last checkpoint to the data folder, if there is one.
 pub struct Server<S> {
     service: Service,
     addresses: Vec<String>,
@@ -54,6 +57,11 @@ impl<S: Script> Server<S> {
         self.fingerprint
     }
 
+    /// Where its [metrics](ServerBuilder::metrics) are, with the real port.
+    pub fn metrics_address(&self) -> Option<SocketAddr> {
+        self.service.monitor.as_ref().map(Monitor::address)
+    }
+
     /// Sleeps until the next frame is due.
     pub fn wait(&self) {
         self.service.pace.wait();
@@ -68,8 +76,9 @@ impl<S: Script> Server<S> {
     ///
     /// # Errors
     ///
-    /// If the world has broken its limit on objects. It cannot go on then.
-    pub fn step(&mut self) -> Result<Frame<'_, S>, Stopped> {
+    /// If the world has broken its limit on objects, or the frame cannot be written to the
+    /// [data folder](ServerBuilder::data). No client learns of that frame, and the server cannot go on.
+    pub fn step(&mut self) -> Result<Frame<'_, S>, Error> {
         self.service.step()?;
         self.service.publish();
         Ok(self.last_frame())

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
-use std::time::Instant;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use nsl_runtime::Stopped;
 use nsl_runtime::net::{self, Authenticator, ConnectionId, Notice, Packet, Reason, ServerSettings};
@@ -10,8 +11,10 @@ use nsl_runtime::raw::Simulation;
 use tracing::{debug, info, warn};
 
 use super::pace::Pace;
-use crate::transport::{Arrival, Hub, LineLimits, Listeners, News};
-use crate::{Error, ServerLimits};
+use crate::data::{DataError, DataFolder, Journal};
+use crate::monitor::Monitor;
+use crate::transport::{Arrival, Hub, LineLimits, Listeners, News, random_bytes};
+use crate::{Error, ErrorKind, ServerLimits};
 
 /// What one connection may bring between two frames. The session logic drops a flood well before that.
 const INBOX_BYTES: u32 = 128 << 10;
@@ -22,8 +25,25 @@ pub struct Setup {
     pub authenticator: Box<dyn Authenticator>,
     pub limits: ServerLimits,
     pub view_all: bool,
-    /// Signs the tickets with which clients resume.
-    pub ticket_secret: [u8; 16],
+    /// If it holds a world, that is the one to start with.
+    pub folder: Option<DataFolder>,
+    pub checkpoint_interval: Duration,
+    pub monitor: Option<Monitor>,
+}
+
+/// Why there can be no more frames.
+pub enum Halt {
+    Stopped(Stopped),
+    Unlogged(DataError),
+}
+
+impl From<Halt> for Error {
+    fn from(halt: Halt) -> Error {
+        match halt {
+            Halt::Stopped(stopped) => Error::new(ErrorKind::Stopped, stopped.to_string()),
+            Halt::Unlogged(error) => error.into(),
+        }
+    }
 }
 
 /// Counts since the start. The bytes are those of messages and datagrams, without the transports' own.
@@ -34,6 +54,8 @@ pub struct Totals {
     pub joins: u64,
     pub resumes: u64,
     pub desyncs: u64,
+    /// Connections that the server ended, other than by shutting down.
+    pub dismissals: u64,
 }
 
 /// A frame is a [`step`](Service::step) and then a [`publish`](Service::publish). No client learns of it in between.
@@ -41,14 +63,19 @@ pub struct Service {
     pub sessions: net::Server,
     pub pace: Pace,
     pub totals: Totals,
+    pub monitor: Option<Monitor>,
+    journal: Option<Journal>,
     hub: Hub,
     epoch: Instant,
+    frame_began: Instant,
     peers: HashMap<ConnectionId, SocketAddr>,
 }
 
 impl Service {
-    pub fn start(world: Simulation, setup: Setup) -> Result<Service, Error> {
-        let Setup { listeners, authenticator, limits, view_all, ticket_secret } = setup;
+    pub fn start(mut world: Simulation, setup: Setup) -> Result<Service, Error> {
+        let Setup { listeners, authenticator, limits, view_all, folder, checkpoint_interval, monitor } = setup;
+        let ticket_secret = folder.as_ref().map_or_else(random_bytes, DataFolder::ticket_secret);
+        let journal = folder.map(|folder| folder.keep(&mut world, checkpoint_interval)).transpose()?;
         let mut settings = ServerSettings::default();
         (settings.lag_frames, settings.grace, settings.handshake) = (limits.lag_frames, limits.grace, limits.handshake);
         (settings.input_bytes, settings.inputs_per_second) = (limits.input_bytes, limits.inputs_per_second);
@@ -66,21 +93,35 @@ impl Service {
             pace: Pace::new(world.fps(), epoch),
             sessions: net::Server::new(world, settings, ticket_secret, authenticator),
             totals: Totals::default(),
+            monitor,
+            journal,
             epoch,
+            frame_began: epoch,
             peers: HashMap::new(),
         })
     }
 
-    /// Takes in what has arrived, and runs the next frame.
-    pub fn step(&mut self) -> Result<(), Stopped> {
+    /// Takes in what has arrived, runs the next frame and logs it. After an error there is nothing to publish.
+    pub fn step(&mut self) -> Result<(), Halt> {
+        self.journal.iter().try_for_each(Journal::check).map_err(Halt::Unlogged)?;
         let (arrivals, now) = self.hub.receive();
+        self.frame_began = now;
         self.pace.advance(now);
         arrivals.into_iter().for_each(|arrival| self.take(arrival));
-        self.sessions.step(now - self.epoch)
+        self.sessions.step(now - self.epoch).map_err(Halt::Stopped)?;
+        let Some(journal) = &mut self.journal else { return Ok(()) };
+        journal.append(self.sessions.world(), self.sessions.inputs()).map_err(Halt::Unlogged)
     }
 
     /// Tells the clients of the last frame.
     pub fn publish(&mut self) {
+        self.send_packets();
+        if let Some(monitor) = &self.monitor {
+            monitor.frame(&self.sessions, self.totals, self.journal.as_ref(), self.frame_began);
+        }
+    }
+
+    fn send_packets(&mut self) {
         while let Some((connection, packet)) = self.sessions.poll_packet() {
             if let Packet::Message(bytes) | Packet::Datagram(bytes) = &packet {
                 self.totals.bytes_out += bytes.len() as u64;
@@ -95,7 +136,12 @@ impl Service {
     pub fn shut_down(&mut self) {
         while self.sessions.poll_packet().is_some() {}
         self.sessions.shut_down();
-        self.publish();
+        self.send_packets();
+    }
+
+    /// Ends the data folder with a checkpoint of the last frame, and releases it.
+    pub fn close_folder(&mut self) -> Result<(), DataError> {
+        self.journal.take().map_or(Ok(()), |journal| journal.close(self.sessions.world()))
     }
 
     fn take(&mut self, Arrival { connection, time, news }: Arrival) {
@@ -146,6 +192,8 @@ impl Service {
             }
             Notice::Left { who } => info!(player = who.name(), "left"),
             Notice::Closed { connection, who, reason } => {
+                self.totals.dismissals +=
+                    u64::from(!matches!(reason.reason, Reason::Left | Reason::Lost | Reason::Shutdown));
                 let (player, peer, text) = (who.name(), peer(connection), reason.to_string());
                 match (player, reason.reason) {
                     // Anyone can cause these without logging in, so they must not fill the log.
@@ -164,5 +212,11 @@ impl Service {
 impl Drop for Service {
     fn drop(&mut self) {
         self.shut_down();
+        // After a panic the world may be in the middle of a frame, and the log has all that counts.
+        if !thread::panicking()
+            && let Err(error) = self.close_folder()
+        {
+            warn!(cause = error.to_string(), "the last checkpoint failed");
+        }
     }
 }
