@@ -95,6 +95,7 @@ impl Ref {
     }
 
     /// Where the object is, if the hint is right.
+    #[inline]
     pub(crate) fn handle(self) -> Handle {
         Handle { class: self.class, slot: self.slot }
     }
@@ -105,6 +106,7 @@ impl Ref {
         (self.tag, self.birth, u64::from(self.slot) | u64::from(self.family) << 32 | u64::from(self.class) << 48)
     }
 
+    #[inline]
     pub(crate) fn from_words(tag: u64, birth: u64, rest: u64) -> Ref {
         Ref { tag, birth, slot: rest as u32, family: (rest >> 32) as u16, class: (rest >> 48) as u16 }
     }
@@ -122,6 +124,13 @@ impl Ref {
         let word = |at: usize| u64::from_le_bytes(std::array::from_fn(|i| bytes[at + i]));
         let half = |at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
         Ref { birth: word(0), tag: word(8), family: half(16), class: half(18), slot: NO_SLOT }
+    }
+
+    /// A hash for tables. Siblings have consecutive tags, so the bits are mixed.
+    #[inline]
+    pub(crate) fn spread(self) -> u64 {
+        let product = self.tag.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        product ^ product >> 32
     }
 
     /// What siblings of one class share.

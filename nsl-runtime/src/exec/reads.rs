@@ -3,19 +3,23 @@
 use std::ops::Range;
 
 use crate::id::{Handle, Ref};
+use crate::object::{Directory, Numbering};
 
-/// One object that was looked at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Read {
-    slot: u32,
-    class: u16,
-    /// If not, only whether it is alive.
-    pub of_fields: bool,
-}
+/// One object that was looked at. It is small because every client walks those of its objects in every frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Read(u32);
 
 impl Read {
-    pub fn handle(self) -> Handle {
-        Handle { class: self.class, slot: self.slot }
+    /// The object's number in the frame's [`Numbering`].
+    #[inline]
+    pub fn number(self) -> usize {
+        (self.0 >> 1) as usize
+    }
+
+    /// If not, it was only asked whether the object is alive.
+    #[inline]
+    pub fn is_of_fields(self) -> bool {
+        self.0 & 1 == 1
     }
 }
 
@@ -26,7 +30,7 @@ pub(crate) struct Reading {
     pub absent: Range<u32>,
 }
 
-const RECENT: usize = 512;
+const RECENT: usize = 256;
 
 /// The reads of a lane's objects. Most repeats by one object are left out.
 #[derive(Default)]
@@ -38,34 +42,37 @@ pub(crate) struct ReadLog {
     pub readers: Vec<(u32, Reading)>,
     /// Where the running object's reads begin.
     start: (u32, u32),
-    /// By a hash of a read, where it was last put in `present`. Empty while nothing is logged.
-    recent: Vec<u32>,
+    numbering: Numbering,
+    /// By its last bits, a read and where its reader's began. Set while reads are logged.
+    recent: Option<Box<[u64; RECENT]>>,
 }
 
 impl ReadLog {
-    /// Empties the log, and says whether it is to be filled.
-    pub fn reset(&mut self, is_on: bool) {
+    /// Empties the log. It is filled if there is a directory to number the objects by.
+    pub fn reset(&mut self, directory: Option<&Directory>) {
         self.present.clear();
         self.absent.clear();
         self.readers.clear();
         self.start = (0, 0);
-        self.recent.resize(if is_on { RECENT } else { 0 }, 0);
+        let Some(directory) = directory else { return self.recent = None };
+        self.numbering.fit(directory);
+        self.recent.get_or_insert_with(|| Box::new([0; RECENT])).fill(u64::MAX);
     }
 
     #[inline]
     pub fn is_on(&self) -> bool {
-        !self.recent.is_empty()
+        self.recent.is_some()
     }
 
     #[inline]
-    pub fn note(&mut self, Handle { class, slot }: Handle, of_fields: bool) {
-        let read = Read { slot, class, of_fields };
-        let hash = (slot ^ u32::from(class) << 20 ^ u32::from(of_fields) << 31).wrapping_mul(0x9e37_79b9);
-        let Some(place) = self.recent.get_mut((hash >> (u32::BITS - RECENT.ilog2())) as usize) else { return };
-        if *place < self.start.0 || self.present.get(*place as usize) != Some(&read) {
-            *place = self.present.len() as u32;
-            self.present.push(read);
-        }
+    pub fn note(&mut self, handle: Handle, is_of_fields: bool) {
+        let Some(recent) = &mut self.recent else { return };
+        let read = (self.numbering.of(handle) as u32) << 1 | u32::from(is_of_fields);
+        let entry = u64::from(self.start.0) << 32 | u64::from(read);
+        let is_repeat = std::mem::replace(&mut recent[read as usize % RECENT], entry) == entry;
+        // Whether it is a repeat is too irregular to branch on.
+        self.present.push(Read(read));
+        self.present.truncate(self.present.len() - usize::from(is_repeat));
     }
 
     pub fn note_absent(&mut self, id: Ref) {

@@ -47,12 +47,6 @@ struct Slots {
     claimed: AtomicU32,
 }
 
-/// Siblings have consecutive tags, so the bits are mixed.
-fn spread(id: Ref) -> u64 {
-    let product = id.tag().wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    product ^ product >> 32
-}
-
 impl Directory {
     pub fn new(classes: usize) -> Directory {
         Directory { classes: (0..classes).map(|_| Slots::default()).collect(), alive: 0 }
@@ -75,6 +69,7 @@ impl Directory {
         &self.classes[class].ids
     }
 
+    #[inline]
     pub fn id(&self, handle: Handle) -> Ref {
         self.classes[handle.class()].ids[self.position(handle)]
     }
@@ -84,6 +79,7 @@ impl Directory {
         self.classes[handle.class()].positions[handle.slot()] as usize
     }
 
+    #[inline]
     pub fn handle_at(&self, class: u16, position: u32) -> Handle {
         Handle { class, slot: self.classes[usize::from(class)].ids[position as usize].handle().slot }
     }
@@ -94,6 +90,7 @@ impl Directory {
         ids.swap(a, b);
     }
 
+    #[inline]
     pub fn status(&self, handle: Handle) -> Status {
         self.classes[handle.class()].statuses[handle.slot()]
     }
@@ -110,7 +107,7 @@ impl Directory {
         if slots.positions.get(id.slot()).is_some_and(is_there) {
             return Some(id.handle());
         }
-        let slot = *slots.by_tag.find(spread(id), |&slot| is_there(&slots.positions[slot as usize]))?;
+        let slot = *slots.by_tag.find(id.spread(), |&slot| is_there(&slots.positions[slot as usize]))?;
         Some(Handle { class: id.class(), slot })
     }
 
@@ -154,7 +151,7 @@ impl Directory {
     pub fn insert(&mut self, id: Ref, status: Status) {
         let Slots { ids, positions, by_tag, .. } = &mut self.classes[usize::from(id.class())];
         ids[positions[id.slot()] as usize] = id;
-        by_tag.insert_unique(spread(id), id.handle().slot, |&slot| spread(ids[positions[slot as usize] as usize]));
+        by_tag.insert_unique(id.spread(), id.handle().slot, |&slot| ids[positions[slot as usize] as usize].spread());
         self.set_status(id.handle(), status);
     }
 
@@ -168,7 +165,7 @@ impl Directory {
         let position = self.position(handle);
         let slots = &mut self.classes[handle.class()];
         let id = std::mem::replace(&mut slots.ids[position], Ref::NULL.at_slot(handle.slot));
-        let entry = slots.by_tag.find_entry(spread(id), |&slot| slot == handle.slot);
+        let entry = slots.by_tag.find_entry(id.spread(), |&slot| slot == handle.slot);
         entry.expect("every object is indexed").remove();
         self.set_status(handle, Status::Vacant);
     }

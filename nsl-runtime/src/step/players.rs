@@ -75,7 +75,7 @@ fn join(store: &mut Store, who: &Client) {
 
 fn leave(store: &mut Store, who: &Client) {
     let Some(name) = who.0.as_ref().filter(|name| store.players.get(name).is_some()) else { return };
-    relink_all(store, name, |_, _| Link::NONE);
+    relink_all(store, name, |_| Link::NONE);
     store.set_standing(name, None);
     announce(store, &Parcel::new(ClientLeft { who: who.clone() }));
 }
@@ -127,24 +127,21 @@ fn hide(store: &mut Store, name: &Str, id: Ref) {
 
 fn view_all(store: &mut Store, name: &Str) {
     set_sees_all(store, name, true);
-    relink_all(store, name, |_, link| if link.has(Link::CONTROLLED) { Link::CONTROLLED } else { Link::NONE });
+    relink_all(store, name, |link| if link.has(Link::CONTROLLED) { Link::CONTROLLED } else { Link::NONE });
 }
 
 fn view(store: &mut Store, name: &Str, ids: &[Ref]) {
     set_sees_all(store, name, false);
-    let mut listed = Vec::from_iter(ids.iter().copied().filter(|id| store.rules.is_ordinary(id.class())));
-    listed.sort_unstable();
-    // Both are in order, so one pass finds the few objects in which this list differs from the last.
-    let (mut listed, mut new) = (listed.into_iter().peekable(), Vec::new());
-    let (frame, second) = (store.frame, store.globals.fps() as u64);
-    relink_all(store, name, |id, link| {
-        new.extend(std::iter::from_fn(|| listed.next_if(|&next| next < id)));
-        let is_listed = std::iter::from_fn(|| listed.next_if_eq(&id)).count() > 0;
+    let Some(player) = store.players.get(name) else { return };
+    let (frame, second, mut new) = (store.frame, store.globals.fps() as u64, Vec::new());
+    let changed = player.links.against(ids, |id| new.push(id)).filter_map(|(id, old, is_listed)| {
         let outgrown = if frame < id.birth_frame() + second { Link::NONE } else { Link::INHERITED };
-        let link = link.without(Link::HIDDEN.with(outgrown));
-        if is_listed { link.with(Link::SHOWN) } else { link.without(Link::SHOWN) }
+        let link = old.without(Link::SHOWN.with(Link::HIDDEN).with(outgrown));
+        let link = if is_listed && store.rules.is_ordinary(id.class()) { link.with(Link::SHOWN) } else { link };
+        (link != old).then_some((id, link))
     });
-    new.into_iter().chain(listed).for_each(|id| show(store, name, id));
+    Vec::from_iter(changed).into_iter().for_each(|(id, link)| store.set_link(name, id, link));
+    new.into_iter().for_each(|id| show(store, name, id));
 }
 
 fn set_sees_all(store: &mut Store, name: &Str, sees_all: bool) {
@@ -156,16 +153,15 @@ fn set_sees_all(store: &mut Store, name: &Str, sees_all: bool) {
 
 fn relink(store: &mut Store, name: &Str, id: Ref, change: impl FnOnce(Link) -> Link) {
     let Some((player, handle)) = store.players.get(name).zip(store.directory.find_alive(id)) else { return };
-    let old = player.link(id);
+    let old = player.links.get(id);
     let new = change(old);
     if new != old {
         store.set_link(name, id.at_slot(handle.slot), new);
     }
 }
 
-/// Visits the links in object order.
-fn relink_all(store: &mut Store, name: &Str, mut change: impl FnMut(Ref, Link) -> Link) {
-    let links = store.players.get(name).into_iter().flat_map(|player| &player.links);
-    let changed = links.filter_map(|(&id, &old)| Some((id, change(id, old))).filter(|&(_, new)| new != old));
+fn relink_all(store: &mut Store, name: &Str, change: impl Fn(Link) -> Link) {
+    let links = store.players.get(name).into_iter().flat_map(|player| player.links.iter());
+    let changed = links.filter_map(|(id, old)| Some((id, change(old))).filter(|&(_, new)| new != old));
     Vec::from_iter(changed).into_iter().for_each(|(id, link)| store.set_link(name, id, link));
 }

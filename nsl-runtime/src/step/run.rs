@@ -141,7 +141,8 @@ impl Engine {
                 }
                 let lane = &mut self.lanes[self.saved.len()];
                 lane.class = class;
-                lane.reads.reset(store.journal.is_some() && store.rules.is_ordinary(class));
+                let is_logged = store.journal.is_some() && store.rules.is_ordinary(class);
+                lane.reads.reset(is_logged.then_some(&store.directory));
                 self.saved.push(store.history.blank_rows(class));
             }
         }

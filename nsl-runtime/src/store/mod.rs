@@ -5,6 +5,7 @@ mod hashes;
 mod history;
 mod image;
 mod journal;
+mod links;
 mod partial;
 mod players;
 mod regroup;
@@ -14,8 +15,9 @@ mod watches;
 pub(crate) use history::History;
 pub(crate) use image::Envelope;
 pub(crate) use journal::{Arrival, Journal, Origin};
+pub(crate) use links::Link;
 pub(crate) use partial::{Portrait, Rearranging};
-pub(crate) use players::{Link, Player, Standing};
+pub(crate) use players::{Player, Standing};
 
 use self::hashes::Hashes;
 use self::players::Players;

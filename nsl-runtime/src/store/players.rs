@@ -1,45 +1,17 @@
 //! Who is playing, and what each sees and controls. It is state of the world: hashed, saved and undone.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry as Slot;
 use nsl_std::Str;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::Store;
 use super::history::Undo;
+use super::links::{Link, Links};
 use crate::codec::{Data, Malformed, Reader, Writer};
 use crate::id::Ref;
-
-/// What ties a player to one object: any of the flags below.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Link(u8);
-
-impl Link {
-    pub const NONE: Link = Link(0);
-    pub const CONTROLLED: Link = Link(1);
-    pub const SHOWN: Link = Link(2);
-    /// It came into the view with its birth.
-    pub const INHERITED: Link = Link(4);
-    /// An exception to `viewAll`.
-    pub const HIDDEN: Link = Link(8);
-
-    pub const fn with(self, flags: Link) -> Link {
-        Link(self.0 | flags.0)
-    }
-
-    pub const fn without(self, flags: Link) -> Link {
-        Link(self.0 & !flags.0)
-    }
-
-    pub const fn has(self, flags: Link) -> bool {
-        self.0 & flags.0 != 0
-    }
-
-    /// Whether it puts an ordinary object into the view.
-    pub const fn shows(self) -> bool {
-        self.without(Link::HIDDEN).0 != 0
-    }
-}
 
 /// The state of a player besides its links.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,34 +25,34 @@ pub(crate) struct Standing {
 
 #[derive(Default)]
 pub(crate) struct Player {
+    name: Str,
     pub standing: Standing,
-    /// Only to living objects, with right hints.
-    pub links: BTreeMap<Ref, Link>,
+    pub links: Links,
     /// Those of the links that are [`Link::CONTROLLED`].
     pub controls: BTreeSet<Ref>,
-    /// Changes whenever its links or `sees_all` do. No part of the state.
-    pub revision: u64,
+    /// On a server, the objects whose links have changed in this frame. No part of the state.
+    pub relinked: Vec<Ref>,
 }
 
 impl Player {
-    pub fn link(&self, id: Ref) -> Link {
-        self.links.get(&id).copied().unwrap_or_default()
-    }
-
     /// Whether a living object of an ordinary class is in its view.
     pub fn sees(&self, id: Ref) -> bool {
-        let link = self.link(id);
+        let link = self.links.get(id);
         link.shows() || self.standing.sees_all && !link.has(Link::HIDDEN)
     }
 }
 
+/// The tables are hashed, since a thousand moving views change thousands of links in a frame.
 #[derive(Default)]
 pub(crate) struct Players {
-    by_name: BTreeMap<Str, Player>,
-    by_object: BTreeSet<(Ref, Str)>,
+    by_name: HashTable<Player>,
+    by_object: HashTable<(Ref, Vec<Str>)>,
     /// The sum of the hashes of every standing and link.
     hash: u64,
-    revisions: u64,
+}
+
+fn spread(name: &str) -> u64 {
+    xxh3_64(name.as_bytes())
 }
 
 /// A part of a player's state, as it is to become.
@@ -105,28 +77,40 @@ impl Entry {
                 bytes[Ref::BYTES] = link.0;
             }
         }
-        xxh3_64_with_seed(&bytes, xxh3_64(name.as_bytes()))
+        xxh3_64_with_seed(&bytes, spread(name))
     }
 }
 
 impl Players {
     pub fn get(&self, name: &Str) -> Option<&Player> {
-        self.by_name.get(name)
+        self.by_name.find(spread(name), |player| player.name == *name)
+    }
+
+    fn get_mut(&mut self, name: &Str) -> Option<&mut Player> {
+        self.by_name.find_mut(spread(name), |player| player.name == *name)
     }
 
     /// In order of name.
     pub fn all(&self) -> impl ExactSizeIterator<Item = (&Str, &Player)> {
-        self.by_name.iter()
+        let mut all = Vec::from_iter(self.by_name.iter().map(|player| (&player.name, player)));
+        all.sort_unstable_by_key(|&(name, _)| name);
+        all.into_iter()
     }
 
     pub fn has_links(&self) -> bool {
         !self.by_object.is_empty()
     }
 
-    /// The players that have a link to an object.
+    /// The players that have a link to an object, in no meaningful order.
     pub fn linked_to(&self, id: Ref) -> Vec<Str> {
-        let pairs = self.by_object.range((id, Str::default())..).take_while(|(object, _)| *object == id);
-        pairs.map(|(_, name)| name.clone()).collect()
+        self.by_object
+            .find(id.spread(), |(object, _)| *object == id)
+            .map(|(_, names)| names.clone())
+            .unwrap_or_default()
+    }
+
+    pub fn forget_relinked(&mut self) {
+        self.by_name.iter_mut().for_each(|player| player.relinked.clear());
     }
 
     pub(super) fn hash(&self) -> u64 {
@@ -135,48 +119,59 @@ impl Players {
 
     /// Gives what was there before.
     pub(super) fn set(&mut self, name: &Str, entry: Entry) -> Entry {
-        self.revisions += 1;
         let old = match entry {
-            Entry::Standing(None) => Entry::Standing(self.by_name.remove(name).map(|player| player.standing)),
-            Entry::Standing(Some(standing)) => {
-                let old = self.by_name.get(name).map(|player| player.standing);
-                let player = self.by_name.entry(name.clone()).or_default();
-                if old.is_none_or(|old| old.sees_all != standing.sees_all) {
-                    player.revision = self.revisions;
-                }
-                player.standing = standing;
-                Entry::Standing(old)
-            }
+            Entry::Standing(standing) => Entry::Standing(self.set_standing(name, standing)),
             Entry::Link(id, link) => Entry::Link(id, self.set_link(name, id, link)),
         };
         self.hash = self.hash.wrapping_add(entry.hash(name)).wrapping_sub(old.hash(name));
         old
     }
 
+    fn set_standing(&mut self, name: &Str, standing: Option<Standing>) -> Option<Standing> {
+        match (self.by_name.entry(spread(name), |it| it.name == *name, |it| spread(&it.name)), standing) {
+            (Slot::Occupied(slot), None) => Some(slot.remove().0.standing),
+            (Slot::Occupied(slot), Some(standing)) => Some(std::mem::replace(&mut slot.into_mut().standing, standing)),
+            (Slot::Vacant(_), None) => None,
+            (Slot::Vacant(slot), Some(standing)) => {
+                slot.insert(Player { name: name.clone(), standing, ..Player::default() });
+                None
+            }
+        }
+    }
+
     fn set_link(&mut self, name: &Str, id: Ref, link: Link) -> Link {
-        let player = self.by_name.get_mut(name).expect("only a player that is there has links");
-        player.revision = self.revisions;
+        let player = self.get_mut(name).expect("only a player that is there has links");
+        let old = player.links.set(id, link);
         if link.has(Link::CONTROLLED) {
             player.controls.insert(id);
-        } else {
+        } else if old.has(Link::CONTROLLED) {
             player.controls.remove(&id);
         }
-        if link == Link::NONE {
-            self.by_object.remove(&(id, name.clone()));
-            player.links.remove(&id).unwrap_or_default()
-        } else {
-            self.by_object.insert((id, name.clone()));
-            player.links.insert(id, link).unwrap_or_default()
+        if (old == Link::NONE) != (link == Link::NONE) {
+            let slot = self.by_object.entry(id.spread(), |(object, _)| *object == id, |(object, _)| object.spread());
+            let mut slot = slot.or_insert((id, Vec::new()));
+            let names = &mut slot.get_mut().1;
+            if old == Link::NONE {
+                names.push(name.clone());
+            } else if let Some(place) = names.iter().position(|linked| linked == name) {
+                names.swap_remove(place);
+            }
+            if names.is_empty() {
+                slot.remove();
+            }
         }
+        old
     }
 
     /// A world without players takes no bytes for them.
     pub(super) fn write(&self, out: &mut Writer) {
-        for (name, Player { standing, links, .. }) in &self.by_name {
+        for (name, Player { standing, links, .. }) in self.all() {
             name.write(out);
             out.count(standing.since);
             out.count(standing.inputs);
             standing.sees_all.write(out);
+            let mut links = Vec::from_iter(links.iter());
+            links.sort_unstable_by_key(|&(id, _)| id);
             out.sequence(links.iter(), |(id, link), out| out.variant(link.0.into(), id));
         }
     }
@@ -207,6 +202,9 @@ impl Store {
 
     pub fn set_link(&mut self, name: &Str, id: Ref, link: Link) {
         self.set_player_entry(name, Entry::Link(id, link));
+        if self.journal.is_some() {
+            self.players.get_mut(name).into_iter().for_each(|player| player.relinked.push(id));
+        }
     }
 
     fn set_player_entry(&mut self, name: &Str, entry: Entry) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use nsl_std::Str;
 
-use super::slots::SlotMap;
+use super::slots::{SlotMap, SlotSet};
 use crate::exec::{Lane, Read, Reading};
 use crate::id::{Handle, Ref};
 use crate::output::{Output, OutputKind};
@@ -20,38 +20,49 @@ fn part<'a, T>(items: &'a [T], range: &Range<u32>) -> &'a [T] {
 /// The first half of a frame.
 #[derive(Default)]
 pub(super) struct Reads {
-    /// Each object that ran has an entry: its lane, and its reads there.
+    ran: SlotSet,
+    /// The lane of each object that read any other, and its reads there.
     by_reader: SlotMap<(u32, Reading)>,
     /// What ordinary objects read of server objects, which is all that a client with everything lacks.
     pub of_server_objects: (Vec<Read>, Vec<Ref>),
+    /// The most reads of one object.
+    pub most: usize,
 }
 
 impl Reads {
     pub fn index(&mut self, store: &Store, engine: &Engine, is_any_complete: bool) {
-        self.by_reader.fit(&store.directory);
+        self.ran.fit(&store.directory);
         for (class, positions) in (0..).zip(&engine.running) {
-            positions.iter().for_each(|&position| _ = self.by_reader.entry(store.directory.handle_at(class, position)));
+            positions.iter().for_each(|&position| self.ran.add(store.directory.handle_at(class, position)));
         }
-        let (present, absent) = &mut self.of_server_objects;
-        present.clear();
-        absent.clear();
+        self.by_reader.fit(&store.directory);
+        self.most = 0;
         for (place, Lane { class, reads, .. }) in (0..).zip(engine.lanes()) {
             for (slot, reading) in &reads.readers {
                 *self.by_reader.entry(Handle { class: *class, slot: *slot }) = (place, reading.clone());
-            }
-            if is_any_complete {
-                present.extend(reads.present.iter().filter(|read| !store.rules.is_ordinary(read.handle().class)));
-                absent.extend(reads.absent.iter().filter(|id| !store.rules.is_ordinary(id.class())));
+                self.most = self.most.max(reading.present.len() + reading.absent.len());
             }
         }
-        present.sort_unstable_by_key(|read| (read.handle(), read.of_fields));
+        let (mut present, mut absent) = (Vec::<Read>::new(), Vec::<Ref>::new());
+        for Lane { reads, .. } in engine.lanes().iter().filter(|_| is_any_complete) {
+            present.extend(reads.present.iter().filter(|&&read| !store.rules.is_ordinary(self.handle(read).class)));
+            absent.extend(reads.absent.iter().filter(|id| !store.rules.is_ordinary(id.class())));
+        }
+        present.sort_unstable();
         present.dedup();
         absent.sort_unstable();
         absent.dedup();
+        self.of_server_objects = (present, absent);
     }
 
     pub fn has_run(&self, handle: Handle) -> bool {
-        self.by_reader.get(handle).is_some()
+        self.ran.has(handle)
+    }
+
+    /// The object that was read.
+    #[inline]
+    pub fn handle(&self, read: Read) -> Handle {
+        self.by_reader.numbering().handle(read.number())
     }
 
     /// What an object read that was there, and that was not.
@@ -69,8 +80,10 @@ pub(super) struct Aftermath {
     journal: Journal,
     /// By object, its arrivals and its children, as places in the journal.
     by_object: SlotMap<(Range<u32>, Range<u32>)>,
+    /// Those that have an entry there.
+    eventful: SlotSet,
     /// The ordinary objects that got something from beyond the ordinary objects.
-    pub reached_from_outside: Vec<Ref>,
+    pub reached_from_outside: Vec<Handle>,
     /// The ordinary children of server objects, in order.
     pub born_outside: Vec<Ref>,
     /// By name, the events that are for one player.
@@ -84,6 +97,7 @@ impl Aftermath {
         self.journal.births.clear();
         std::mem::swap(&mut self.journal, store.journal.get_or_insert_default());
         self.by_object.fit(&store.directory);
+        self.eventful.fit(&store.directory);
         self.index_arrivals(store);
         self.index_births(store);
         self.private_events.clear();
@@ -101,9 +115,10 @@ impl Aftermath {
         let mut start = 0;
         for arrivals in self.journal.arrivals.chunk_by(|a, b| a.to == b.to) {
             let end = start + arrivals.len() as u32;
+            self.eventful.add(arrivals[0].to);
             self.by_object.entry(arrivals[0].to).0 = std::mem::replace(&mut start, end)..end;
             if !arrivals.iter().all(is_inside) {
-                self.reached_from_outside.push(store.directory.id(arrivals[0].to));
+                self.reached_from_outside.push(arrivals[0].to);
             }
         }
     }
@@ -113,6 +128,7 @@ impl Aftermath {
         let mut start = 0;
         for siblings in self.journal.births.chunk_by(|a, b| a.0 == b.0) {
             let (parent, end) = (siblings[0].0, start + siblings.len() as u32);
+            self.eventful.add(parent);
             self.by_object.entry(parent).1 = std::mem::replace(&mut start, end)..end;
             if !store.rules.is_ordinary(parent.class) {
                 let ordinary = siblings.iter().filter(|(_, child)| store.rules.is_ordinary(child.class));
@@ -120,6 +136,12 @@ impl Aftermath {
             }
         }
         self.born_outside.sort_unstable();
+    }
+
+    /// Whether an object got mail or had children.
+    #[inline]
+    pub fn concerns(&self, handle: Handle) -> bool {
+        self.eventful.has(handle)
     }
 
     pub fn has_births(&self) -> bool {

@@ -5,6 +5,7 @@
 //! frame but each client's lists: walking them against a table of marks costs a nanosecond or two an entry.
 
 mod activity;
+mod marks;
 mod needs;
 mod news;
 mod slots;
@@ -16,7 +17,7 @@ use std::collections::BTreeMap;
 use nsl_std::Str;
 
 use self::activity::{Aftermath, Reads};
-use self::slots::Marks;
+use self::marks::Marks;
 use self::tracks::Tracks;
 use super::allowance::Allowance;
 use super::ghost::Layout;
@@ -41,20 +42,22 @@ pub(super) struct Replica {
     /// Whether it sees every ordinary object, whatever the script says.
     is_spectator: bool,
     /// Empty while it is complete.
-    held: Vec<Ref>,
+    held: Vec<Handle>,
     /// Whether it holds every ordinary object.
     is_complete: bool,
     /// Held objects that are out of its view from the next frame.
-    leaving: Vec<Ref>,
+    leaving: Vec<Handle>,
     /// Whether its view has objects that it is yet to get.
     has_backlog: bool,
-    /// Each with the frame in which it was last read.
-    ghosts: Vec<(Ref, u64)>,
+    /// Each with the number of frames since it was last read.
+    ghosts: Vec<(Handle, u32)>,
+    /// Those that it lost at the end of the last frame, to a portrait or by starting over.
+    former_ghosts: Vec<Handle>,
     /// As in the client's `Horizon`.
     statuses: BTreeMap<Ref, (Status, u64)>,
     controls: Vec<Ref>,
-    /// That of the player when the view was last compared, or `None` before the first update.
-    revision: Option<u64>,
+    /// Whether it saw all in the last frame, or `None` before the first update.
+    saw_all: Option<bool>,
     allowance: Allowance,
     names: Names,
     draft: Draft,
@@ -76,10 +79,11 @@ pub(super) struct Wishes {
 #[derive(Default)]
 struct Draft {
     /// Each with whether the client has held it until now.
-    new_ghosts: Vec<(Ref, bool)>,
+    new_ghosts: Vec<(Handle, bool)>,
+    dropped_ghosts: Vec<Handle>,
     dropped: Vec<Ref>,
     statuses: Vec<(Ref, Status)>,
-    excused: Vec<Ref>,
+    excused: Vec<Handle>,
     /// Objects with events that are in the view, but that the client does not run.
     witnessed: Vec<Ref>,
 }
@@ -109,6 +113,8 @@ pub(super) struct Replicator {
     reads: Reads,
     aftermath: Aftermath,
     tracks: Tracks,
+    /// How many uses of tracks there were after the last frame.
+    ghosts: usize,
     /// One for each thread.
     marks: Vec<Marks>,
 }
@@ -123,9 +129,10 @@ impl Replica {
             leaving: Vec::new(),
             has_backlog: false,
             ghosts: Vec::new(),
+            former_ghosts: Vec::new(),
             statuses: BTreeMap::new(),
             controls: Vec::new(),
-            revision: None,
+            saw_all: None,
             allowance: Allowance::new(bytes_per_second, bytes_per_second / 10, fps),
             names: Names::default(),
             draft: Draft::default(),
@@ -147,6 +154,7 @@ impl Replicator {
             reads: Reads::default(),
             aftermath: Aftermath::default(),
             tracks: Tracks::default(),
+            ghosts: 0,
             marks: std::iter::repeat_with(Marks::default).take(world.threads()).collect(),
         }
     }
@@ -164,14 +172,24 @@ impl Replicator {
             return world.step(inputs).map(drop);
         }
         journal.get_or_insert_default();
-        let Replicator { layouts, reads, aftermath, tracks, marks } = self;
+        let Replicator { layouts, reads, aftermath, tracks, ghosts, marks } = self;
+        let have_any_gone = *ghosts != count_users(replicas);
+        for replica in &mut *replicas {
+            replica.former_ghosts.drain(..).for_each(|handle| _ = tracks.release(handle));
+        }
+        if have_any_gone {
+            tracks.recount(replicas.iter().flat_map(|replica| &replica.ghosts).map(|&(handle, _)| handle));
+        }
         world.step_in_halves(inputs, |store, engine| {
             reads.index(store, engine, replicas.iter().any(|replica| replica.is_complete));
             let (lanes, _, threads) = engine.lend();
             let scene = Scene { store, layouts, lanes, reads, fps };
             for_each(replicas, marks, store, threads, |replica, marks| replica.find_needs(scene, marks));
+            for Draft { dropped, dropped_ghosts, .. } in replicas.iter_mut().map(|replica| &mut replica.draft) {
+                dropped.extend(dropped_ghosts.drain(..).map(|handle| tracks.release(handle)));
+            }
             tracks.correct(store, reads, layouts, threads);
-            for handle in replicas.iter().flat_map(|replica| &replica.draft.new_ghosts).map(|(id, _)| id.handle()) {
+            for &(handle, _) in replicas.iter().flat_map(|replica| &replica.draft.new_ghosts) {
                 tracks.add(handle, store, reads, &layouts[handle.class()]);
             }
         })?;
@@ -186,8 +204,14 @@ impl Replicator {
         let (scene, ending) =
             (Scene { store, layouts, lanes, reads, fps }, Ending { aftermath, tracks, outputs, whole_hash });
         for_each(replicas, marks, store, threads, |replica, marks| replica.write_update(scene, ending, marks));
+        store.players.forget_relinked();
+        *ghosts = count_users(replicas);
         Ok(())
     }
+}
+
+fn count_users(replicas: &[&mut Replica]) -> usize {
+    replicas.iter().map(|it| it.ghosts.len() + it.former_ghosts.len() + it.draft.new_ghosts.len()).sum()
 }
 
 fn for_each(

@@ -1,6 +1,6 @@
 //! Between the halves of a frame: finds what a client's objects have read of objects that it does not hold.
 
-use super::slots::{Mark, Marks};
+use super::marks::{Mark, Marks};
 use super::{Replica, Scene};
 use crate::exec::Read;
 use crate::id::{Handle, Ref};
@@ -16,31 +16,35 @@ pub(super) const GHOST_BYTES: usize = 24;
 impl Replica {
     pub(super) fn find_needs(&mut self, scene: Scene<'_>, marks: &mut Marks) {
         let Scene { store, reads, lanes, .. } = scene;
-        let held = std::mem::take(&mut self.held);
-        held.iter().for_each(|id| *marks.entry(id.handle()) = Mark::Held);
-        self.leaving.iter().for_each(|id| *marks.entry(id.handle()) = Mark::Leaving);
-        self.ghosts.iter().for_each(|(id, _)| *marks.entry(id.handle()) = Mark::Ghost);
+        self.held.iter().for_each(|&handle| marks.set(handle, Mark::Held));
+        self.leaving.iter().for_each(|&handle| marks.set(handle, Mark::Leaving));
+        self.ghosts.iter().for_each(|&(handle, _)| marks.set(handle, Mark::Ghost));
         self.statuses.retain(|_, &mut (_, sent)| sent + status_lifetime(scene.fps) > store.frame);
 
-        let mut asked = Vec::new();
-        if self.is_complete {
-            let (present, absent) = &reads.of_server_objects;
-            self.note_reads(present, absent, scene, marks, &mut asked);
-        }
         // Whether an object is excused must not depend on the order of the list, so that is settled first.
-        let is_excused = |id: &&Ref| reads_too_much(id.handle(), scene, marks);
-        self.draft.excused.extend(held.iter().filter(is_excused));
-        self.draft.excused.iter().for_each(|id| *marks.entry(id.handle()) = Mark::Excused);
-        for id in &held {
-            let (present, absent) = reads.of(id.handle(), lanes);
-            if self.draft.excused.is_empty() || marks.of(id.handle()) == Mark::Held {
-                self.note_reads(present, absent, scene, marks, &mut asked);
-            }
+        if reads.most > MANY_GHOSTS {
+            self.draft.excused.extend(self.held.iter().filter(|&&handle| reads_too_much(handle, scene, marks)));
+            self.draft.excused.iter().for_each(|&handle| marks.set(handle, Mark::Excused));
         }
-        self.held = held;
+        // Looking all the readers up before any is walked lets their cache misses overlap.
+        let running = self.held.iter().filter(|&&handle| marks.of(handle) == Mark::Held);
+        let mut readings = Vec::with_capacity(self.held.len() + 1);
+        readings.extend(running.map(|&handle| reads.of(handle, lanes)));
+        if self.is_complete {
+            readings.push((&reads.of_server_objects.0, &reads.of_server_objects.1));
+        }
+        let mut asked = Vec::new();
+        for (present, absent) in readings {
+            for &read in present {
+                if !marks.try_note(read) {
+                    self.note_lack(read, scene, marks, &mut asked);
+                }
+            }
+            absent.iter().for_each(|&id| self.note_status(id, Status::Vacant, store.frame));
+        }
 
-        self.drop_unread(scene, marks);
-        for handle in asked.into_iter().filter(|&handle| matches!(marks.of(handle), Mark::Unknown | Mark::Leaving)) {
+        self.drop_unread(scene, marks, &mut asked);
+        for handle in asked.into_iter().filter(|&handle| marks.of(handle) != Mark::Ghost) {
             self.note_status(store.directory.id(handle), store.directory.status(handle), store.frame);
         }
         if self.has_backlog {
@@ -48,29 +52,16 @@ impl Replica {
         }
     }
 
-    /// Adds to `asked` the objects of which only the status was needed.
-    #[inline]
-    fn note_reads(
-        &mut self,
-        present: &[Read],
-        absent: &[Ref],
-        scene: Scene<'_>,
-        marks: &mut Marks,
-        asked: &mut Vec<Handle>,
-    ) {
-        for read in present {
-            let mark = marks.entry(read.handle());
-            match *mark {
-                Mark::Held | Mark::Seen | Mark::Excused | Mark::Read => {}
-                _ if !read.of_fields => asked.push(read.handle()),
-                Mark::Ghost => *mark = Mark::Read,
-                Mark::Unknown | Mark::Leaving => {
-                    self.draft.new_ghosts.push((scene.store.directory.id(read.handle()), *mark == Mark::Leaving));
-                    *mark = Mark::Read;
-                }
-            }
+    /// Adds to `asked` an object of which only the status was needed.
+    #[inline(never)]
+    fn note_lack(&mut self, read: Read, scene: Scene<'_>, marks: &mut Marks, asked: &mut Vec<Handle>) {
+        let handle = scene.reads.handle(read);
+        if read.is_of_fields() {
+            self.draft.new_ghosts.push((handle, marks.of(handle) == Mark::Leaving));
+            marks.set(handle, Mark::Ghost);
+        } else {
+            asked.push(handle);
         }
-        absent.iter().for_each(|&id| self.note_status(id, Status::Vacant, scene.store.frame));
     }
 
     fn note_status(&mut self, id: Ref, status: Status, frame: u64) {
@@ -81,20 +72,19 @@ impl Replica {
     }
 
     /// A ghost lingers for half a second, since a prediction that lacks it holds still.
-    fn drop_unread(&mut self, Scene { store, fps, .. }: Scene<'_>, marks: &mut Marks) {
-        let dropped = &mut self.draft.dropped;
-        dropped.extend(self.leaving.drain(..).filter(|id| marks.of(id.handle()) == Mark::Leaving));
-        self.ghosts.retain_mut(|(id, last_read)| {
-            let mark = marks.entry(id.handle());
-            if *mark == Mark::Read {
-                *last_read = store.frame;
-            } else if *last_read + u64::from(fps / 2) < store.frame
-                || store.directory.status(id.handle()) == Status::Vacant
-            {
-                *mark = Mark::Unknown;
-                dropped.push(*id);
+    fn drop_unread(&mut self, Scene { store, fps, .. }: Scene<'_>, marks: &mut Marks, asked: &mut Vec<Handle>) {
+        let draft = &mut self.draft;
+        let unread = self.leaving.drain(..).filter(|&handle| marks.of(handle) == Mark::Leaving);
+        draft.dropped.extend(unread.map(|handle| store.directory.id(handle)));
+        self.ghosts.retain_mut(|&mut (handle, ref mut unread_frames)| {
+            *unread_frames = if marks.was_read(handle) { 0 } else { *unread_frames + 1 };
+            let stays = *unread_frames <= fps / 2 && store.directory.status(handle) != Status::Vacant;
+            if !stays {
+                asked.extend(marks.was_asked(handle).then_some(handle));
+                marks.set(handle, Mark::Unknown);
+                draft.dropped_ghosts.push(handle);
             }
-            *mark != Mark::Unknown
+            stays
         });
     }
 
@@ -108,21 +98,20 @@ impl Replica {
     }
 }
 
-#[inline]
 fn reads_too_much(reader: Handle, scene: Scene<'_>, marks: &Marks) -> bool {
     let (present, absent) = scene.reads.of(reader, scene.lanes);
     if present.len() + absent.len() <= MANY_GHOSTS {
         return false;
     }
-    let ghosts = count_unknown(present, marks) + absent.len();
+    let ghosts = unknown(present, scene, marks).len() + absent.len();
     ghosts > MANY_GHOSTS && scene.store.portrait(reader).body.len() < ghosts * GHOST_BYTES
 }
 
-/// How many different objects among these the client knows nothing of.
-pub(super) fn count_unknown(reads: &[Read], marks: &Marks) -> usize {
-    let handles = reads.iter().map(|read| read.handle());
+/// The objects among these that the client knows nothing of, each once.
+pub(super) fn unknown(reads: &[Read], scene: Scene<'_>, marks: &Marks) -> Vec<Handle> {
+    let handles = reads.iter().map(|&read| scene.reads.handle(read));
     let mut unknown = Vec::from_iter(handles.filter(|&handle| marks.of(handle) == Mark::Unknown));
     unknown.sort_unstable();
     unknown.dedup();
-    unknown.len()
+    unknown
 }

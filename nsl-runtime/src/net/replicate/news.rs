@@ -1,8 +1,9 @@
 //! After a frame: writes a client's update.
 
 use std::borrow::Cow;
+use std::mem::take;
 
-use super::slots::{Mark, Marks};
+use super::marks::{Mark, Marks};
 use super::{Ending, Replica, Scene, hash_of};
 use crate::id::{Handle, Ref};
 use crate::net::wire::Update;
@@ -12,16 +13,17 @@ use crate::store::{Arrival, Origin, Store};
 
 impl Replica {
     pub(super) fn write_update(&mut self, scene: Scene<'_>, ending: Ending<'_>, marks: &mut Marks) {
-        let (store, wishes) = (scene.store, std::mem::take(&mut self.wishes));
+        let (store, wishes) = (scene.store, take(&mut self.wishes));
         let Some(player) = store.players.get(&self.name) else { return };
         let mut update = Update { pace: wishes.pace, starts_over: wishes.starts_over, ..Update::default() };
         self.add_ghosts(&mut update, scene, ending, marks);
-        self.follow_births_and_ends(store, ending, marks);
+        let newborn = self.follow_births_and_ends(store, ending, marks);
         self.add_arrivals(&mut update, store, ending, marks);
+        update.excused =
+            sorted(self.draft.excused.drain(..).map(|handle| store.directory.id(handle)).collect(), |&id| id);
         self.add_events(&mut update, ending);
-        update.dropped = sorted(&mut self.draft.dropped, |&id| id);
-        update.statuses = sorted(&mut self.draft.statuses, |&(id, _)| id);
-        update.excused = sorted(&mut self.draft.excused, |&id| id);
+        update.dropped = sorted(take(&mut self.draft.dropped), |&id| id);
+        update.statuses = sorted(take(&mut self.draft.statuses), |&(id, _)| id);
 
         self.allowance.next_frame();
         if wishes.starts_over {
@@ -30,7 +32,12 @@ impl Replica {
             update.portraits.extend(update.excused.iter().map(|id| store.portrait(id.handle())));
         }
         let was_complete = self.is_complete;
-        let estimate = self.follow_view(player, &mut update.portraits, wishes.is_congested, scene, ending, marks);
+        let mut wanted = self.follow_view(player, &newborn, store, ending.aftermath, marks);
+        let estimate = match &mut wanted {
+            Some(wanted) if !wishes.is_congested => self.admit(wanted, player, &mut update.portraits, scene, marks),
+            _ => 0,
+        };
+        wanted.into_iter().for_each(|unsent| self.note_backlog(unsent, player, store, marks));
         update.toggles_completeness = self.is_complete != was_complete;
         update.portraits.sort_unstable_by_key(|portrait| portrait.id);
         if !self.controls.iter().eq(&player.controls) {
@@ -39,7 +46,7 @@ impl Replica {
         }
         update.hash = ending.whole_hash.map(|whole| match self.is_complete {
             true => whole,
-            false => hash_of(store, self.held.iter().chain(&self.leaving).map(|id| id.handle())),
+            false => hash_of(store, self.held.iter().chain(&self.leaving).copied()),
         });
 
         let (bytes, portrait_bytes) = update.pack(store.frame, store.program.schema(), scene.layouts, &mut self.names);
@@ -48,37 +55,39 @@ impl Replica {
     }
 
     fn add_ghosts<'a>(&mut self, update: &mut Update<'a>, scene: Scene<'_>, ending: Ending<'a>, marks: &mut Marks) {
-        for &(id, _) in &self.ghosts {
-            *marks.entry(id.handle()) = Mark::Ghost;
-            let surprise = &ending.tracks.keep(id.handle()).surprise;
-            if !surprise.is_none() {
-                update.ghosts.push((id, Cow::Borrowed(surprise)));
+        for &(handle, _) in &self.ghosts {
+            marks.set(handle, Mark::Ghost);
+            if ending.tracks.is_surprising(handle) {
+                let track = ending.tracks.get(handle);
+                update.ghosts.push((track.id, Cow::Borrowed(&track.surprise)));
             }
         }
-        let frame = scene.store.frame;
-        for (id, was_held) in self.draft.new_ghosts.drain(..) {
-            *marks.entry(id.handle()) = Mark::Ghost;
-            let (ghost, layout) = (&ending.tracks.keep(id.handle()).ghost, &scene.layouts[id.handle().class()]);
-            update.ghosts.push((id, Cow::Owned(ghost.introduction(layout, frame - 1, was_held))));
-            self.ghosts.push((id, frame));
+        for (handle, was_held) in self.draft.new_ghosts.drain(..) {
+            marks.set(handle, Mark::Ghost);
+            let (track, layout) = (ending.tracks.get(handle), &scene.layouts[handle.class()]);
+            update
+                .ghosts
+                .push((track.id, Cow::Owned(track.ghost.introduction(layout, scene.store.frame - 1, was_held))));
+            self.ghosts.push((handle, 0));
         }
         update.ghosts.sort_unstable_by_key(|&(id, _)| id);
     }
 
-    /// The client sees these for itself.
-    fn follow_births_and_ends(&mut self, store: &Store, ending: Ending<'_>, marks: &mut Marks) {
-        self.held.retain(|id| store.directory.status(id.handle()) != Status::Vacant);
-        self.held.iter().for_each(|id| *marks.entry(id.handle()) = Mark::Held);
-        self.draft.excused.iter().for_each(|id| *marks.entry(id.handle()) = Mark::Excused);
-        for place in 0..if ending.aftermath.has_births() { self.held.len() } else { 0 } {
-            let parent = self.held[place].handle();
-            if marks.of(parent) == Mark::Held {
-                for child in ending.aftermath.children(parent) {
-                    *marks.entry(child) = Mark::Held;
-                    self.held.push(store.directory.id(child));
-                }
-            }
-        }
+    /// The client sees these for itself. Gives the newborn.
+    fn follow_births_and_ends(
+        &mut self,
+        store: &Store,
+        Ending { aftermath, .. }: Ending<'_>,
+        marks: &mut Marks,
+    ) -> Vec<Handle> {
+        self.held.retain(|&handle| store.directory.status(handle) != Status::Vacant);
+        self.held.iter().for_each(|&handle| marks.set(handle, Mark::Held));
+        self.draft.excused.iter().for_each(|&handle| marks.set(handle, Mark::Excused));
+        let parents = self.held.iter().filter(|&&handle| aftermath.concerns(handle) && marks.of(handle) == Mark::Held);
+        let newborn = Vec::from_iter(parents.flat_map(|&parent| aftermath.children(parent)));
+        newborn.iter().for_each(|&child| marks.set(child, Mark::Held));
+        self.held.extend(&newborn);
+        newborn
     }
 
     fn add_arrivals(&self, update: &mut Update<'_>, store: &Store, ending: Ending<'_>, marks: &Marks) {
@@ -86,9 +95,10 @@ impl Replica {
             true => store.rules.is_ordinary(handle.class),
             false => marks.of(handle) == Mark::Held,
         };
-        for &to in if self.is_complete { &ending.aftermath.reached_from_outside } else { &self.held } {
-            let (arrivals, mut own) = (ending.aftermath.arrivals(to.handle()), 0);
-            if arrivals.is_empty() || !runs(to.handle()) || self.is_complete && is_born_outside(to, store, ending) {
+        let receivers = if self.is_complete { &ending.aftermath.reached_from_outside } else { &self.held };
+        for &handle in receivers.iter().filter(|&&handle| ending.aftermath.concerns(handle) && runs(handle)) {
+            let (to, arrivals, mut own) = (store.directory.id(handle), ending.aftermath.arrivals(handle), 0);
+            if self.is_complete && is_born_outside(to, store, ending) {
                 continue;
             }
             for Arrival { origin, message, .. } in arrivals {
@@ -107,8 +117,8 @@ impl Replica {
     }
 
     fn add_events(&mut self, update: &mut Update<'_>, Ending { outputs, aftermath, .. }: Ending<'_>) {
-        self.draft.witnessed.extend(&self.draft.excused);
-        let mut witnessed = sorted(&mut self.draft.witnessed, |&id| id);
+        self.draft.witnessed.extend(&update.excused);
+        let mut witnessed = sorted(take(&mut self.draft.witnessed), |&id| id);
         witnessed.dedup();
         for by in witnessed {
             let own = outputs[outputs.partition_point(|output| output.by < by)..].iter().take_while(|it| it.by == by);
@@ -125,9 +135,9 @@ impl Replica {
     /// Takes the path of a join, with enough bytes at once for the client to find what was wrong.
     fn start_over(&mut self, marks: &mut Marks) {
         self.held.clear();
-        self.ghosts.clear();
+        self.former_ghosts.extend(self.ghosts.drain(..).map(|(handle, _)| handle));
         self.statuses.clear();
-        (self.is_complete, self.revision) = (false, None);
+        (self.is_complete, self.saw_all) = (false, None);
         self.allowance.grant_a_second();
         marks.clear();
     }
@@ -138,7 +148,7 @@ fn is_born_outside(id: Ref, store: &Store, ending: Ending<'_>) -> bool {
     id.birth_frame() == store.frame && ending.aftermath.born_outside.binary_search(&id).is_ok()
 }
 
-fn sorted<T>(items: &mut Vec<T>, key: impl Fn(&T) -> Ref) -> Vec<T> {
+fn sorted<T>(mut items: Vec<T>, key: impl Fn(&T) -> Ref) -> Vec<T> {
     items.sort_unstable_by_key(key);
-    std::mem::take(items)
+    items
 }

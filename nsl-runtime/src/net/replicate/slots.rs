@@ -1,52 +1,40 @@
-//! Tables with an entry for each object of a store, which are emptied at no cost.
+//! A table with an entry for each object of a store, which is emptied at no cost.
 
 use crate::id::Handle;
-use crate::object::Directory;
+use crate::object::{Directory, Numbering};
 
+#[derive(Default)]
 pub(super) struct SlotMap<T> {
-    /// Where each class begins.
-    starts: Vec<usize>,
+    numbering: Numbering,
     /// An entry counts if it has the present stamp.
     entries: Vec<(u32, T)>,
     stamp: u32,
 }
 
-impl<T> Default for SlotMap<T> {
-    fn default() -> Self {
-        SlotMap { starts: Vec::new(), entries: Vec::new(), stamp: 0 }
-    }
-}
-
 impl<T: Clone + Default> SlotMap<T> {
     /// Empties it, and makes room for every slot that there is now.
     pub fn fit(&mut self, directory: &Directory) {
-        self.starts.clear();
-        let mut total = 0;
-        for slots in directory.slots_by_class() {
-            self.starts.push(total);
-            total += slots;
-        }
-        self.entries.resize(total, Default::default());
-        self.clear();
-    }
-
-    pub fn clear(&mut self) {
+        self.entries.resize(self.numbering.fit(directory), Default::default());
         self.stamp = self.stamp.checked_add(1).unwrap_or_else(|| {
             self.entries.fill(Default::default());
             1
         });
     }
 
+    pub fn numbering(&self) -> &Numbering {
+        &self.numbering
+    }
+
     #[inline]
     pub fn get(&self, handle: Handle) -> Option<&T> {
-        let (stamp, value) = &self.entries[self.starts[handle.class()] + handle.slot()];
+        let (stamp, value) = &self.entries[self.numbering.of(handle)];
         (*stamp == self.stamp).then_some(value)
     }
 
     /// An entry that is not there is added with its default.
     #[inline]
     pub fn entry(&mut self, handle: Handle) -> &mut T {
-        let entry = &mut self.entries[self.starts[handle.class()] + handle.slot()];
+        let entry = &mut self.entries[self.numbering.of(handle)];
         if entry.0 != self.stamp {
             *entry = (self.stamp, T::default());
         }
@@ -54,29 +42,30 @@ impl<T: Clone + Default> SlotMap<T> {
     }
 }
 
-/// What an object is to the client that is being worked on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Mark {
-    #[default]
-    Unknown,
-    Held,
-    /// Held, and found to be in the view still.
-    Seen,
-    /// Held, but not run by the client in this frame.
-    Excused,
-    /// Held until this frame.
-    Leaving,
-    Ghost,
-    /// A ghost that was read in this frame.
-    Read,
+/// A set of objects, small enough to stay in the cache while every client looks its own up.
+#[derive(Default)]
+pub(super) struct SlotSet {
+    numbering: Numbering,
+    words: Vec<u64>,
 }
 
-pub(super) type Marks = SlotMap<Mark>;
+impl SlotSet {
+    /// Empties it, and makes room for every slot that there is now.
+    pub fn fit(&mut self, directory: &Directory) {
+        self.words.clear();
+        self.words.resize(self.numbering.fit(directory).div_ceil(64), 0);
+    }
 
-impl Marks {
     #[inline]
-    pub fn of(&self, handle: Handle) -> Mark {
-        self.get(handle).copied().unwrap_or_default()
+    pub fn has(&self, handle: Handle) -> bool {
+        let number = self.numbering.of(handle);
+        self.words[number / 64] >> (number % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub fn add(&mut self, handle: Handle) {
+        let number = self.numbering.of(handle);
+        self.words[number / 64] |= 1 << (number % 64);
     }
 }
 
@@ -86,13 +75,13 @@ mod tests {
 
     #[test]
     fn nothing_comes_back_when_the_stamp_wraps() {
-        let (mut directory, mut marks) = (Directory::new(1), Marks::default());
+        let (mut directory, mut map) = (Directory::new(1), SlotMap::<u8>::default());
         let handle = Handle { class: 0, slot: directory.claim(0) };
         directory.settle_claims(0);
-        marks.fit(&directory);
-        *marks.entry(handle) = Mark::Held;
-        marks.stamp = u32::MAX;
-        marks.clear();
-        assert_eq!((marks.stamp, marks.of(handle)), (1, Mark::Unknown));
+        map.fit(&directory);
+        *map.entry(handle) = 7;
+        map.stamp = u32::MAX;
+        map.fit(&directory);
+        assert_eq!((map.stamp, map.get(handle)), (1, None));
     }
 }

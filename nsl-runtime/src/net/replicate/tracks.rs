@@ -1,11 +1,9 @@
 //! The server's copy of each ghost. There is one for all clients, so a surprise is worked out once.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use super::activity::Reads;
-use super::slots::SlotMap;
+use super::slots::{SlotMap, SlotSet};
 use crate::codec::Writer;
-use crate::id::Handle;
+use crate::id::{Handle, Ref};
 use crate::net::ghost::{Ghost, Layout, Surprise};
 use crate::object::Status;
 use crate::step::Threads;
@@ -15,7 +13,7 @@ use crate::store::Store;
 const TRACKS_PER_JOB: usize = 2048;
 
 pub(super) struct Track {
-    handle: Handle,
+    pub id: Ref,
     /// As the present frame read it.
     pub ghost: Ghost,
     /// Where it was wrong about that.
@@ -23,35 +21,57 @@ pub(super) struct Track {
     /// The shared fields as the present frame has left them, and whether the object ran in it.
     latest: Vec<u8>,
     has_run: bool,
-    is_in_use: AtomicBool,
+    /// How many clients have it.
+    users: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Tracks {
     tracks: Vec<Track>,
     places: SlotMap<u32>,
+    surprising: SlotSet,
 }
 
 impl Tracks {
-    /// Between the halves of a frame: forgets the tracks that no client used in the last, and corrects the others.
+    /// Notes that one client no longer has a ghost, and gives its identifier, which the store may have forgotten.
+    pub fn release(&mut self, handle: Handle) -> Ref {
+        let track = &mut self.tracks[*self.places.get(handle).expect("every ghost is tracked") as usize];
+        track.users -= 1;
+        track.id
+    }
+
+    /// Counts the users anew, after clients have gone with their ghosts.
+    pub fn recount(&mut self, ghosts: impl Iterator<Item = Handle>) {
+        self.tracks.iter_mut().for_each(|track| track.users = 0);
+        for handle in ghosts {
+            self.tracks[*self.places.get(handle).expect("every ghost is tracked") as usize].users += 1;
+        }
+    }
+
+    /// Between the halves of a frame: forgets the tracks that no client has, and corrects the others.
     pub fn correct(&mut self, store: &Store, reads: &Reads, layouts: &[Layout], threads: &mut Threads) {
-        self.tracks.retain_mut(|track| {
-            std::mem::take(track.is_in_use.get_mut()) && store.directory.status(track.handle) != Status::Vacant
-        });
-        self.places.fit(&store.directory);
-        (0..).zip(&self.tracks).for_each(|(place, track)| *self.places.entry(track.handle) = place);
+        self.tracks.retain(|track| track.users > 0);
         threads.for_each(self.tracks.chunks_mut(TRACKS_PER_JOB).collect(), |tracks| {
             let mut buffers = Default::default();
             for track in tracks {
-                track.correct(store, reads.has_run(track.handle), &layouts[track.handle.class()], &mut buffers);
+                let handle = track.id.handle();
+                track.correct(store, reads.has_run(handle), &layouts[handle.class()], &mut buffers);
             }
         });
+        self.places.fit(&store.directory);
+        self.surprising.fit(&store.directory);
+        for (place, track) in (0..).zip(&self.tracks) {
+            *self.places.entry(track.id.handle()) = place;
+            if !track.surprise.is_none() {
+                self.surprising.add(track.id.handle());
+            }
+        }
     }
 
-    /// Between the halves of a frame: starts to track an object, unless it is tracked.
+    /// Between the halves of a frame: notes that one more client has a ghost.
     pub fn add(&mut self, handle: Handle, store: &mut Store, reads: &Reads, layout: &Layout) {
-        if self.places.get(handle).is_some() {
-            return;
+        if let Some(&place) = self.places.get(handle) {
+            return self.tracks[place as usize].users += 1;
         }
         let (mut published, mut latest) = (Writer::default(), Writer::default());
         store.classes[handle.class()].objects.get().share_published(handle.slot(), &mut *store.globals, &mut published);
@@ -60,29 +80,30 @@ impl Tracks {
         ghost.head_for(layout, store.frame - 1, &latest.bytes);
         ghost.has_ended = store.directory.status(handle) == Status::Ended;
         *self.places.entry(handle) = self.tracks.len() as u32;
-        let (surprise, has_run, is_in_use) = (Surprise::default(), reads.has_run(handle), false.into());
-        self.tracks.push(Track { handle, ghost, surprise, latest: latest.bytes, has_run, is_in_use });
+        let (id, surprise, has_run) = (store.directory.id(handle), Surprise::default(), reads.has_run(handle));
+        self.tracks.push(Track { id, ghost, surprise, latest: latest.bytes, has_run, users: 1 });
     }
 
-    /// The track of a client's ghost. Asking for it keeps it for the next frame.
     #[inline]
-    pub fn keep(&self, handle: Handle) -> &Track {
-        let track = &self.tracks[*self.places.get(handle).expect("every ghost is tracked") as usize];
-        if !track.is_in_use.load(Ordering::Relaxed) {
-            track.is_in_use.store(true, Ordering::Relaxed);
-        }
-        track
+    pub fn is_surprising(&self, handle: Handle) -> bool {
+        self.surprising.has(handle)
+    }
+
+    /// The track of a client's ghost.
+    #[inline]
+    pub fn get(&self, handle: Handle) -> &Track {
+        &self.tracks[*self.places.get(handle).expect("every ghost is tracked") as usize]
     }
 }
 
 impl Track {
     fn correct(&mut self, store: &Store, has_run: bool, layout: &Layout, [next, scratch]: &mut [Writer; 2]) {
-        let has_ended = store.directory.status(self.handle) == Status::Ended;
+        let has_ended = store.directory.status(self.id.handle()) == Status::Ended;
         self.surprise.has_ended = has_ended && !std::mem::replace(&mut self.ghost.has_ended, has_ended);
         self.surprise.edits.clear();
         if has_run {
             next.bytes.clear();
-            store.share(self.handle, next);
+            store.share(self.id.handle(), next);
         }
         if std::mem::replace(&mut self.has_run, has_run) || self.ghost.is_moving() {
             let fields = [&self.latest[..], if has_run { &next.bytes } else { &self.latest }];

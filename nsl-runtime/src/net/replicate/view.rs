@@ -1,9 +1,10 @@
 //! After a frame: brings what a client holds toward its view, within its allowance of bytes.
 
-use super::needs::{GHOST_BYTES, MANY_GHOSTS, count_unknown};
-use super::slots::{Mark, Marks};
-use super::{Ending, Replica, Scene, ordinary};
-use crate::id::Ref;
+use super::activity::Aftermath;
+use super::marks::{Mark, Marks};
+use super::needs::{GHOST_BYTES, MANY_GHOSTS, unknown};
+use super::{Replica, Scene, ordinary};
+use crate::id::{Handle, Ref};
 use crate::object::Status;
 use crate::store::{Link, Player, Portrait, Store};
 
@@ -11,88 +12,120 @@ use crate::store::{Link, Player, Portrait, Store};
 const ENVELOPE_BYTES: usize = 20;
 
 impl Replica {
-    /// Adds the objects that enter. Gives the bytes that it has set aside for them.
+    /// Sets aside the held objects that are out of the view. Gives those in it that are not held, if that may have changed.
     pub(super) fn follow_view(
         &mut self,
         player: &Player,
-        portraits: &mut Vec<Portrait>,
-        is_congested: bool,
-        scene: Scene<'_>,
-        Ending { aftermath, .. }: Ending<'_>,
+        newborn: &[Handle],
+        store: &Store,
+        aftermath: &Aftermath,
         marks: &mut Marks,
-    ) -> usize {
-        let store = scene.store;
+    ) -> Option<Vec<Ref>> {
         let sees_all = self.is_spectator || player.standing.sees_all;
-        let is_revised = self.revision.replace(player.revision) != Some(player.revision);
-        if !(is_revised || self.has_backlog || sees_all && aftermath.has_births()) {
-            return 0;
+        let is_in_step = self.saw_all.replace(sees_all) == Some(sees_all) && !self.has_backlog;
+        if is_in_step && !sees_all {
+            let changed = player.relinked.iter().copied().chain(newborn.iter().map(|&child| store.directory.id(child)));
+            return Some(self.compare_some(changed, player, store, marks));
         }
-        let sees_everything = self.is_spectator || sees_all && !player.links.values().any(|it| it.has(Link::HIDDEN));
-        if self.is_complete && !sees_everything {
+        if is_in_step && player.relinked.is_empty() && !aftermath.has_births() {
+            return None;
+        }
+        if self.is_complete && !self.sees_everything(player) {
             self.list_held(&aftermath.born_outside, store, marks);
         }
-        let mut wanted =
-            if self.is_complete { aftermath.born_outside.clone() } else { self.compare(player, store, marks) };
+        Some(if self.is_complete { aftermath.born_outside.clone() } else { self.compare_all(player, store, marks) })
+    }
 
-        let estimate = if is_congested { 0 } else { self.admit(&mut wanted, player, portraits, scene, marks) };
-        self.has_backlog = !wanted.is_empty();
+    /// Takes what is in the view and is yet to be sent.
+    pub(super) fn note_backlog(&mut self, mut unsent: Vec<Ref>, player: &Player, store: &Store, marks: &mut Marks) {
+        self.has_backlog = !unsent.is_empty();
         if self.is_complete && self.has_backlog {
-            wanted.sort_unstable();
-            self.list_held(&wanted, store, marks);
-        } else if !self.is_complete && sees_everything && !self.has_backlog {
+            unsent.sort_unstable();
+            self.list_held(&unsent, store, marks);
+        } else if !self.is_complete && !self.has_backlog && self.sees_everything(player) {
             // An object that ended before the client got it can be read for one more frame, as a ghost.
-            let is_unheld =
-                |handle| store.rules.is_ordinary(store.directory.id(handle).class()) && marks.of(handle) != Mark::Seen;
-            self.has_backlog = store.leaving.iter().copied().any(is_unheld);
+            let is_unheld = |&it: &Handle| store.rules.is_ordinary(it.class) && marks.of(it) != Mark::Seen;
+            self.has_backlog = store.leaving.iter().any(is_unheld);
             self.is_complete = !self.has_backlog;
         }
         if self.is_complete {
             self.held = Vec::new();
         }
-        estimate
+    }
+
+    fn sees_everything(&self, player: &Player) -> bool {
+        self.is_spectator || player.standing.sees_all && !player.links.iter().any(|(_, link)| link.has(Link::HIDDEN))
     }
 
     /// Stops being complete. `missing` is in order.
     fn list_held(&mut self, missing: &[Ref], store: &Store, marks: &mut Marks) {
         self.is_complete = false;
-        self.held = ordinary(store).filter(|id| missing.binary_search(id).is_err()).collect();
-        self.held.iter().for_each(|id| *marks.entry(id.handle()) = Mark::Held);
+        self.held = ordinary(store).filter(|id| missing.binary_search(id).is_err()).map(Ref::handle).collect();
+        self.held.iter().for_each(|&handle| marks.set(handle, Mark::Held));
     }
 
-    /// Sets aside the held objects that are out of the view, and gives those in it that are not held.
-    fn compare(&mut self, player: &Player, store: &Store, marks: &mut Marks) -> Vec<Ref> {
-        let is_alive = |id: &Ref| store.directory.status(id.handle()) == Status::Alive;
+    /// For a client that held its whole view, in which only these objects may have changed.
+    fn compare_some(
+        &mut self,
+        changed: impl Iterator<Item = Ref>,
+        player: &Player,
+        store: &Store,
+        marks: &mut Marks,
+    ) -> Vec<Ref> {
         let mut wanted = Vec::new();
-        let see = |id: Ref| match marks.entry(id.handle()) {
-            mark @ (Mark::Held | Mark::Excused) => *mark = Mark::Seen,
+        // One that has ended is in no view, and goes by itself.
+        for id in changed.filter(|id| store.directory.status(id.handle()) == Status::Alive) {
+            let is_held = matches!(marks.of(id.handle()), Mark::Held | Mark::Excused);
+            match store.rules.is_ordinary(id.class()) && player.sees(id) {
+                true if !is_held => wanted.push(id),
+                false if is_held => {
+                    marks.set(id.handle(), Mark::Leaving);
+                    self.leaving.push(id.handle());
+                }
+                _ => {}
+            }
+        }
+        if !self.leaving.is_empty() {
+            self.held.retain(|&handle| marks.of(handle) != Mark::Leaving);
+        }
+        wanted.sort_unstable();
+        wanted.dedup();
+        wanted
+    }
+
+    fn compare_all(&mut self, player: &Player, store: &Store, marks: &mut Marks) -> Vec<Ref> {
+        let is_alive = |handle| store.directory.status(handle) == Status::Alive;
+        let mut wanted = Vec::new();
+        let see = |id: Ref| match marks.of(id.handle()) {
+            Mark::Held | Mark::Excused => marks.set(id.handle(), Mark::Seen),
             _ => wanted.push(id),
         };
         if self.is_spectator || player.standing.sees_all {
-            ordinary(store).filter(is_alive).filter(|&id| self.is_spectator || player.sees(id)).for_each(see);
+            ordinary(store).filter(|&id| is_alive(id.handle()) && (self.is_spectator || player.sees(id))).for_each(see);
         } else {
             let shown = player.links.iter().filter(|(id, link)| link.shows() && store.rules.is_ordinary(id.class()));
-            shown.map(|(&id, _)| id).for_each(see);
+            shown.map(|(id, _)| id).for_each(see);
         }
-        self.leaving.extend(self.held.extract_if(.., |id| {
-            let mark = marks.entry(id.handle());
-            // One that has ended is in no view, and goes by itself.
-            if *mark != Mark::Seen && !is_alive(id) {
-                *mark = Mark::Seen;
+        self.leaving.extend(self.held.extract_if(.., |&mut handle| {
+            if !is_alive(handle) {
+                marks.set(handle, Mark::Seen);
             }
-            *mark != Mark::Seen
+            marks.of(handle) != Mark::Seen
         }));
         wanted
     }
 
-    /// Takes from `wanted` what the allowance lets in: controlled objects first, and then the eldest.
-    fn admit(
+    /// Takes from `wanted` what the allowance lets in: controlled objects first, and then the eldest. Gives the bytes
+    /// that it has set aside for their portraits.
+    pub(super) fn admit(
         &mut self,
         wanted: &mut Vec<Ref>,
         player: &Player,
         portraits: &mut Vec<Portrait>,
-        Scene { store, reads, lanes, .. }: Scene<'_>,
+        scene: Scene<'_>,
         marks: &mut Marks,
     ) -> usize {
+        let Scene { store, reads, lanes, .. } = scene;
         let priority = |id: &Ref| (!player.controls.contains(id), *id);
         let most = self.allowance.left().div_ceil(ENVELOPE_BYTES).min(wanted.len());
         if most < wanted.len() {
@@ -106,21 +139,18 @@ impl Replica {
             let bytes = ENVELOPE_BYTES + portrait.body.len();
             // What it has just read, it will read again, and those ghosts are part of its cost.
             let present = if id.birth_frame() < store.frame { reads.of(id.handle(), lanes).0 } else { &[] };
-            let ghosts = count_unknown(present, marks).min(MANY_GHOSTS);
-            for mark in present.iter().map(|read| read.handle()) {
-                if marks.of(mark) == Mark::Unknown {
-                    *marks.entry(mark) = Mark::Read;
-                }
-            }
-            self.allowance.spend((bytes + ghosts * GHOST_BYTES) as i64);
-            *marks.entry(id.handle()) = Mark::Seen;
-            self.held.push(id);
+            let ghosts = unknown(present, scene, marks);
+            ghosts.iter().for_each(|&handle| marks.set(handle, Mark::Ghost));
+            self.allowance.spend((bytes + ghosts.len().min(MANY_GHOSTS) * GHOST_BYTES) as i64);
+            marks.set(id.handle(), Mark::Seen);
+            self.held.push(id.handle());
             portraits.push(portrait);
             (admitted, estimate) = (admitted + 1, estimate + bytes);
         }
         if admitted > 0 {
             wanted.drain(..admitted);
-            self.ghosts.retain(|(id, _)| marks.of(id.handle()) != Mark::Seen);
+            let entered = self.ghosts.extract_if(.., |(handle, _)| marks.of(*handle) == Mark::Seen);
+            self.former_ghosts.extend(entered.map(|(handle, _)| handle));
         }
         estimate
     }
