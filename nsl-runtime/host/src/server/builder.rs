@@ -104,6 +104,10 @@ impl<S: Script> ServerBuilder<S> {
             self.addresses.push(DEFAULT_ADDRESS.into());
         }
         let addresses = self.addresses.iter().map(|text| text.parse()).collect::<Result<Vec<Address>, _>>()?;
+        if let (None, Some(address)) = (&self.authenticator, addresses.iter().find(|it| !it.is_loopback())) {
+            let advice = "give the server an authenticator, such as `Logins::guests()` to admit anyone";
+            return Err(Error::new(ErrorKind::Usage, format!("{address} is not on loopback; {advice}")));
+        }
         let (mut world, mut inputs) = self.world.into_raw();
         let folder = self.data.as_deref().map(DataFolder::open).transpose()?;
         if let Some(folder) = &folder {
@@ -115,10 +119,6 @@ impl<S: Script> ServerBuilder<S> {
             }
         }
         let listeners = Listeners::bind(&addresses, self.certificate, Gate::new(&self.limits))?;
-        if let (None, Some(address)) = (&self.authenticator, listeners.public_address()) {
-            let advice = "give the server an authenticator, such as `Logins::guests()` to admit anyone";
-            return Err(Error::new(ErrorKind::Usage, format!("{address} is not on loopback; {advice}")));
-        }
         let addresses = listeners.addresses().iter().map(Address::to_string).collect();
         let fingerprint = listeners.certificate().map(Certificate::fingerprint);
         let setup = Setup {
