@@ -82,6 +82,13 @@ impl Rules {
         self.classes.get(usize::from(class)).is_some_and(|class| class.kind == ClassKind::Ordinary)
     }
 
+    /// Whether the class of an object receives messages of this type.
+    #[inline]
+    pub fn receives(&self, to: Ref, message: &Parcel) -> bool {
+        let class = self.classes.get(usize::from(to.class()));
+        class.is_some_and(|class| class.receives.binary_search(&message.number()).is_ok())
+    }
+
     /// A record as NSL prints it.
     pub fn describe(&self, record: &Parcel) -> String {
         let mut printer = Printer::new(self.limits.size, &self.class_names);

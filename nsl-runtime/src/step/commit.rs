@@ -1,12 +1,15 @@
 //! The second half of a frame: what the objects did becomes the world's state.
 
-use super::Engine;
 use super::players::inherit_views;
+use super::{Engine, Foreign, Sender};
 use crate::exec::Lane;
 use crate::id::{Handle, Ref};
 use crate::output::{Cause, Fault, Output, OutputKind};
 use crate::record::{Ended, Parcel};
-use crate::store::{Origin, Store};
+use crate::store::{Origin, Post, Store};
+
+/// With fewer objects, publishing them takes less time than waking another thread for it.
+const PUBLISHED_APART: usize = 4096;
 
 impl Engine {
     /// Merges the lanes, and leaves them empty.
@@ -15,37 +18,45 @@ impl Engine {
         self.outputs.clear();
         store.settle_claims();
         store.remove_leaving();
-        for (class, positions) in (0..).zip(&self.running).filter(|(_, positions)| !positions.is_empty()) {
-            store.publish_ran(class, positions);
-        }
+        store.note_run(&self.running);
         for lane in &mut *lanes {
             reschedule(store, lane);
             report_overflows(store, lane);
             self.outputs.append(&mut lane.outputs);
         }
         lanes.iter_mut().for_each(|lane| add_newborns(store, lane));
-        store.publish_touched();
 
-        for (place, lane) in lanes.iter_mut().enumerate() {
-            self.senders.extend(lane.senders.drain(..).map(|(sender, letters)| (sender, place, letters)));
-        }
-        self.senders.sort_by_key(|&(sender, ..)| sender);
-        for (sender, place, letters) in self.senders.drain(..) {
-            for (to, message) in &mut lanes[place].letters[letters] {
-                let message = message.take().expect("a letter has one sender");
-                if store.receives(*to, &message) {
-                    self.foreign.deliver_ahead_of_own(*to, store);
-                    store.deliver(*to, message, Origin::Object(sender.handle()));
-                }
-            }
-        }
-        self.foreign.deliver_rest(store);
-        lanes.iter_mut().for_each(|lane| lane.letters.clear());
+        let (post, publisher) = store.split();
+        let is_large = self.stress || self.running.iter().map(Vec::len).sum::<usize>() >= PUBLISHED_APART;
+        self.threads.join(
+            is_large,
+            || deliver_letters(lanes, &mut self.senders, &mut self.foreign, post),
+            || publisher.publish(&self.running),
+        );
         settle_watches(store, lanes, std::mem::take(&mut self.foreign.notices));
         self.settle_players(store, self.lanes_in_use);
 
         self.outputs.sort_by_key(|output| output.by);
     }
+}
+
+/// In order of sender, and then of sending.
+fn deliver_letters(lanes: &mut [Lane], senders: &mut Vec<Sender>, foreign: &mut Foreign, mut post: Post<'_>) {
+    for (place, lane) in lanes.iter_mut().enumerate() {
+        senders.extend(lane.senders.drain(..).map(|(sender, letters)| (sender, place, letters)));
+    }
+    senders.sort_by_key(|&(sender, ..)| sender);
+    for (sender, place, letters) in senders.drain(..) {
+        for (to, message) in &mut lanes[place].letters[letters] {
+            let message = message.take().expect("a letter has one sender");
+            if post.rules.receives(*to, &message) {
+                foreign.deliver_ahead_of_own(*to, &mut post);
+                post.deliver(*to, message, Origin::Object(sender.handle()));
+            }
+        }
+    }
+    foreign.deliver_rest(&mut post);
+    lanes.iter_mut().for_each(|lane| lane.letters.clear());
 }
 
 fn reschedule(store: &mut Store, lane: &mut Lane) {
@@ -119,6 +130,6 @@ fn settle_watches(store: &mut Store, lanes: &mut [Lane], mut notices: Vec<(Ref, 
     notices.dedup();
     for (who, watcher) in notices {
         store.remove_watch(watcher, who);
-        store.deliver(watcher, Parcel::new(Ended { who }), Origin::End(who));
+        store.post().deliver(watcher, Parcel::new(Ended { who }), Origin::End(who));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use crate::id::Ref;
 use crate::record::Parcel;
-use crate::store::{Origin, Store};
+use crate::store::{Origin, Post};
 
 #[derive(Default)]
 pub(crate) struct Foreign {
@@ -27,17 +27,17 @@ impl Foreign {
 
     /// Delivers what comes before the next letter that the client sends `to` itself.
     #[inline]
-    pub(super) fn deliver_ahead_of_own(&mut self, to: Ref, store: &mut Store) {
+    pub(super) fn deliver_ahead_of_own(&mut self, to: Ref, post: &mut Post<'_>) {
         let Some(Waiting { letters, own_delivered }) = self.letters.get_mut(&to) else { return };
         while let Some((_, message)) = letters.pop_front_if(|(after_own, _)| after_own <= own_delivered) {
-            store.deliver_if_received(to, message, Origin::Outside);
+            post.deliver_if_received(to, message, Origin::Outside);
         }
         *own_delivered += 1;
     }
 
-    pub(super) fn deliver_rest(&mut self, store: &mut Store) {
+    pub(super) fn deliver_rest(&mut self, post: &mut Post<'_>) {
         while let Some((to, Waiting { letters, .. })) = self.letters.pop_first() {
-            letters.into_iter().for_each(|(_, message)| store.deliver_if_received(to, message, Origin::Outside));
+            letters.into_iter().for_each(|(_, message)| post.deliver_if_received(to, message, Origin::Outside));
         }
     }
 }

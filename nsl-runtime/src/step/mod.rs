@@ -26,6 +26,9 @@ use crate::store::Store;
 /// A frame would have made more objects than the limit allows.
 pub(crate) struct TooManyObjects;
 
+/// An object, its lane and its letters there.
+type Sender = (Ref, usize, Range<usize>);
+
 /// The threads, and buffers that are reused from frame to frame. Nothing here is state of the world.
 pub(crate) struct Engine {
     threads: Threads,
@@ -40,8 +43,7 @@ pub(crate) struct Engine {
     lanes_in_use: usize,
     /// For each lane in use, where its objects are saved for the history.
     saved: Vec<Option<Box<SavedRows>>>,
-    /// The sender, the lane and the letters there.
-    senders: Vec<(Ref, usize, Range<usize>)>,
+    senders: Vec<Sender>,
     /// What came out of the last frame.
     pub outputs: Vec<Output>,
     /// The players that were kicked in it, and why.

@@ -14,7 +14,7 @@ impl Engine {
     /// Applies an input for the frame after `store.frame`.
     pub(super) fn apply(&mut self, store: &mut Store, input: &Input) {
         match input {
-            Input::Message { to, message } => store.deliver_if_received(*to, message.clone(), Origin::Outside),
+            Input::Message { to, message } => store.post().deliver_if_received(*to, message.clone(), Origin::Outside),
             Input::Join(who) => join(store, who),
             Input::Leave(who) => leave(store, who),
             Input::Submit { who, to, input } => submit(store, who, *to, input),
@@ -84,7 +84,7 @@ fn leave(store: &mut Store, who: &Client) {
 fn announce(store: &mut Store, message: &Parcel) {
     for (number, class) in (0..).zip(store.program.schema().classes) {
         if !store.rules.is_ordinary(number) && class.receives.contains(&message.number()) {
-            store.living(number).into_iter().for_each(|id| store.deliver(id, message.clone(), Origin::Outside));
+            store.living(number).into_iter().for_each(|id| store.post().deliver(id, message.clone(), Origin::Outside));
         }
     }
 }
@@ -102,7 +102,7 @@ fn submit(store: &mut Store, who: &Client, to: Ref, input: &Parcel) {
     let Some(arriving) = arriving else { return };
     for id in receivers {
         if store.has_room_for_mail(id) {
-            store.deliver_if_received(id, arriving.clone(), Origin::Outside);
+            store.post().deliver_if_received(id, arriving.clone(), Origin::Outside);
         }
     }
 }

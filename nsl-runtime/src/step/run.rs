@@ -54,25 +54,26 @@ impl Engine {
         let job_steps = self.steps_per_job();
         self.lanes_in_use = self.assign_lanes(store, job_steps);
         toggle_logging(store);
-        let Store { frame, rules, directory, classes, globals, horizon, .. } = store;
+        let Store { frame, rules, directory, classes, headers, globals, horizon, .. } = store;
         let environment = Environment::for_frame(*frame, rules, directory).within(horizon.as_ref());
         let mut free_lanes = self.lanes.iter_mut().zip(&mut self.saved);
         let mut job = |due, first_position, ids, headers| {
             let (lane, saved) = free_lanes.next().expect("there is a lane for each job");
             Job { due, first_position, ids, headers, lane, saved: saved.as_deref_mut() }
         };
-        let busy = classes.iter_mut().zip(&self.running).enumerate().filter(|(_, (_, due))| !due.is_empty());
+        let busy =
+            classes.iter_mut().zip(headers).zip(&self.running).enumerate().filter(|(_, (_, due))| !due.is_empty());
         let mut parallel: Vec<(Job<'_>, Box<dyn Part>)> = Vec::new();
-        for (number, (class, due)) in busy {
+        for (number, ((class, headers), due)) in busy {
             let (ids, objects) = (directory.ids(number), class.objects.get_mut());
             if job_steps.is_none() {
-                job(due, 0, ids, &mut class.headers).run(&environment, |batch, cx| objects.run(batch, &**globals, cx));
+                job(due, 0, ids, headers).run(&environment, |batch, cx| objects.run(batch, &**globals, cx));
                 continue;
             }
             let chunks = due.chunks(objects_per_job(self.costs[number], job_steps));
             let ends = chunks.clone().map(|chunk| chunk[chunk.len() - 1] as usize + 1);
             let lengths: Vec<_> = ends.scan(0, |start, end| Some(end - std::mem::replace(start, end))).collect();
-            let (mut headers, mut first_position) = (&mut class.headers[..], 0);
+            let (mut headers, mut first_position) = (&mut headers[..], 0);
             for ((chunk, part), length) in chunks.zip(objects.split(&lengths)).zip(&lengths) {
                 let own = headers.split_off_mut(..*length).expect("due positions exist");
                 parallel.push((job(chunk, first_position, &ids[first_position..], own), part));

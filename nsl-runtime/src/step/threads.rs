@@ -79,6 +79,20 @@ impl Threads {
         }
     }
 
+    /// Does `here` on the calling thread, and `beside` on another if that is worthwhile.
+    pub fn join(&mut self, is_worthwhile: bool, here: impl FnOnce(), beside: impl FnOnce() + Send) {
+        match is_worthwhile.then(|| self.helpers()).flatten() {
+            Some(helpers) => helpers.in_place_scope(|scope| {
+                scope.spawn(|_| beside());
+                here();
+            }),
+            None => {
+                beside();
+                here();
+            }
+        }
+    }
+
     fn helpers(&mut self) -> Option<&ThreadPool> {
         if self.helpers.is_none() && self.count > 1 {
             let builder = ThreadPoolBuilder::new().num_threads(self.count - 1).stack_size(stack_bytes(self.depth));

@@ -2,13 +2,11 @@
 
 use nsl_std::Stream;
 
+use super::Store;
 use super::history::Undo;
-use super::journal::Arrival;
-use super::{Origin, Store};
 use crate::exec::Column;
 use crate::id::{Handle, Ref};
-use crate::object::{Header, Heed, NEVER, Status};
-use crate::record::Parcel;
+use crate::object::{Header, NEVER, Status};
 use crate::schema::Execute;
 
 impl Store {
@@ -60,54 +58,6 @@ impl Store {
         }
         leaving.clear();
         self.leaving = leaving;
-    }
-
-    /// Puts a message into a mailbox, for the frame after `self.frame`, unless the class does not receive it.
-    pub fn deliver_if_received(&mut self, to: Ref, message: Parcel, origin: Origin) {
-        if self.receives(to, &message) {
-            self.deliver(to, message, origin);
-        }
-    }
-
-    #[inline]
-    pub fn receives(&self, to: Ref, message: &Parcel) -> bool {
-        let class = self.program.schema().classes.get(usize::from(to.class()));
-        class.is_some_and(|class| class.receives.binary_search(&message.number()).is_ok())
-    }
-
-    /// Whether an object is alive, and one more message would not make it fault.
-    pub fn has_room_for_mail(&self, id: Ref) -> bool {
-        self.directory
-            .find_alive(id)
-            .is_some_and(|handle| self.header(handle).mailbox.len() < self.rules.limits.mailbox)
-    }
-
-    /// Puts a message into a mailbox, for the frame after `self.frame`.
-    pub fn deliver(&mut self, to: Ref, message: Parcel, origin: Origin) {
-        let Some(handle) = self.directory.find_alive(to) else { return };
-        if let Some(journal) = self.journal.as_mut().filter(|_| self.rules.is_ordinary(handle.class)) {
-            journal.arrivals.push(Arrival { to: handle, origin, message: message.clone() });
-        }
-        let header = &mut self.classes[handle.class()].headers[self.directory.position(handle)];
-        if header.mailbox.overflowed() {
-            return;
-        }
-        let (wake, heed) = (header.wake, header.heed);
-        let number = (header.mailbox.len() < self.rules.limits.mailbox).then(|| message.number());
-        match number {
-            Some(_) => header.mailbox.push(message),
-            None => header.mailbox.set_overflowed(true),
-        }
-        if number.is_none_or(|number| heed.covers(number, self.rules.wait_lists)) {
-            header.heed = Heed::NOTHING;
-            header.wake = self.frame + 1;
-            if wake != header.wake {
-                self.schedule.cancel_timer(handle, wake);
-                self.schedule.add(handle, header.wake, self.frame);
-            }
-        }
-        self.hashes.invalidate(handle);
-        self.history.note(Undo::Delivered { handle, number, wake, heed });
     }
 
     pub fn add_watch(&mut self, watcher: Ref, watched: Ref) {

@@ -102,7 +102,7 @@ impl Store {
                 self.schedule.add(handle, header.wake, self.frame)
             }
             let (class, position) = (&mut self.classes[handle.class()], self.directory.position(handle));
-            class.headers[position] = header;
+            self.headers[handle.class()][position] = header;
             class.objects.get_mut().read(position, &mut from)?;
             for watched in watches {
                 self.watches.insert(id, watched);

@@ -8,6 +8,7 @@ mod journal;
 mod links;
 mod partial;
 mod players;
+mod post;
 mod regroup;
 mod schedule;
 mod watches;
@@ -18,6 +19,7 @@ pub(crate) use journal::{Arrival, Journal, Origin};
 pub(crate) use links::Link;
 pub(crate) use partial::{Portrait, Rearranging};
 pub(crate) use players::{Player, Standing};
+pub(crate) use post::Post;
 
 use self::hashes::Hashes;
 use self::players::Players;
@@ -39,6 +41,8 @@ pub(crate) struct Store {
     pub frame: u64,
     pub directory: Directory,
     pub classes: Vec<ClassStore>,
+    /// By class and position.
+    pub headers: Vec<Vec<Header>>,
     /// The constants, and the copy of each object that readers see.
     pub globals: Box<dyn Globals>,
     pub schedule: Schedule,
@@ -56,22 +60,41 @@ pub(crate) struct Store {
 
 /// The objects of a class, by position.
 pub(crate) struct ClassStore {
-    pub headers: Vec<Header>,
     pub objects: Column,
     /// The positions whose objects readers are yet to see as they are now.
     unpublished: Vec<u32>,
 }
 
+/// The parts of a store that it takes to show readers how objects have changed.
+pub(crate) struct Publisher<'a> {
+    directory: &'a Directory,
+    classes: &'a mut [ClassStore],
+    globals: &'a mut dyn Globals,
+}
+
+impl Publisher<'_> {
+    /// Publishes the objects at these positions, by class, and every one that was [touched](Store::touch).
+    pub fn publish(self, ran: &[Vec<u32>]) {
+        for (number, class) in self.classes.iter_mut().enumerate() {
+            for positions in ran.get(number).into_iter().chain([&class.unpublished]).filter(|it| !it.is_empty()) {
+                class.objects.get().publish(positions, self.directory.ids(number), self.globals);
+            }
+            class.unpublished.clear();
+        }
+    }
+}
+
 impl Store {
     pub fn new(program: &'static Program, limits: Limits, history: usize) -> Store {
         let count = program.schema().classes.len();
-        let class = |column: &fn() -> Column| ClassStore { headers: vec![], objects: column(), unpublished: vec![] };
+        let class = |column: &fn() -> Column| ClassStore { objects: column(), unpublished: vec![] };
         Store {
             program,
             rules: Rules::new(program, limits),
             frame: 0,
             directory: Directory::new(count),
             classes: program.0.columns.iter().map(class).collect(),
+            headers: (0..count).map(|_| Vec::new()).collect(),
             globals: (program.0.globals)(),
             schedule: Schedule::new(count),
             watches: Watches::default(),
@@ -93,18 +116,18 @@ impl Store {
     }
 
     pub fn header(&self, handle: Handle) -> &Header {
-        &self.classes[handle.class()].headers[self.directory.position(handle)]
+        &self.headers[handle.class()][self.directory.position(handle)]
     }
 
     fn header_mut(&mut self, handle: Handle) -> &mut Header {
-        &mut self.classes[handle.class()].headers[self.directory.position(handle)]
+        &mut self.headers[handle.class()][self.directory.position(handle)]
     }
 
     /// Makes the slots that births have claimed.
     pub fn settle_claims(&mut self) {
         for (number, class) in self.classes.iter_mut().enumerate() {
             if let Some(length) = self.directory.settle_claims(number) {
-                class.headers.resize_with(length, Header::default);
+                self.headers[number].resize_with(length, Header::default);
                 class.objects.get_mut().resize(length);
                 self.schedule.grow(number, length);
             }
@@ -117,19 +140,16 @@ impl Store {
         self.hashes.invalidate(handle);
     }
 
-    /// Shows readers the objects of a class that have just run.
-    pub fn publish_ran(&mut self, class: u16, positions: &[u32]) {
-        let number = usize::from(class);
-        self.classes[number].objects.get().publish(positions, self.directory.ids(number), &mut *self.globals);
-        self.hashes.invalidate_all(positions.iter().map(|&position| self.directory.handle_at(class, position)));
+    /// Notes that the objects at these positions, by class, have run.
+    pub fn note_run(&mut self, ran: &[Vec<u32>]) {
+        for (class, positions) in (0..).zip(ran) {
+            self.hashes.invalidate_all(positions.iter().map(|&position| self.directory.handle_at(class, position)));
+        }
     }
 
     /// Shows readers every object that was [touched](Store::touch).
     pub fn publish_touched(&mut self) {
-        for (number, class) in self.classes.iter_mut().enumerate().filter(|(_, class)| !class.unpublished.is_empty()) {
-            class.objects.get().publish(&class.unpublished, self.directory.ids(number), &mut *self.globals);
-            class.unpublished.clear();
-        }
+        self.split().1.publish(&[]);
     }
 
     /// A player's input as it arrives, unless it is no `input` record.

@@ -18,7 +18,7 @@ impl Store {
                     break;
                 }
                 let (a, b) = (positions[to] as usize, positions[from] as usize);
-                store.headers.swap(a, b);
+                self.headers[class].swap(a, b);
                 store.objects.get_mut().swap(a, b);
                 self.directory.swap_positions(class, a, b);
                 to = from;

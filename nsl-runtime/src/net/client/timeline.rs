@@ -103,7 +103,7 @@ impl Timeline {
         for (to, input) in submitted {
             let Some(input) = store.screen(input, who, |id| store.directory.find_alive(id).is_some()) else { continue };
             let receivers = self.controls.iter().filter(|&&id| to.is_null() || id == to);
-            let receivers = receivers.filter(|&&id| store.receives(id, &input) && store.has_room_for_mail(id));
+            let receivers = receivers.filter(|&&id| store.rules.receives(id, &input) && store.has_room_for_mail(id));
             inputs.extend(receivers.map(|&id| (id, input.clone())));
         }
         inputs.sort_by_key(|&(to, _)| to);
