@@ -1,0 +1,78 @@
+//! Delivers messages. That needs no object's fields, so another thread can publish those meanwhile.
+
+use super::hashes::Hashes;
+use super::history::Undo;
+use super::schedule::Schedule;
+use super::{Arrival, History, Journal, Origin, Publisher, Store};
+use crate::exec::Rules;
+use crate::id::Ref;
+use crate::object::{Directory, Header, Heed};
+use crate::record::Parcel;
+
+/// The parts of a store that a delivery touches.
+pub(crate) struct Post<'a> {
+    frame: u64,
+    pub rules: &'a Rules,
+    directory: &'a Directory,
+    headers: &'a mut [Vec<Header>],
+    schedule: &'a mut Schedule,
+    hashes: &'a mut Hashes,
+    history: &'a mut History,
+    journal: Option<&'a mut Journal>,
+}
+
+impl Store {
+    pub fn split(&mut self) -> (Post<'_>, Publisher<'_>) {
+        let Store { frame, rules, directory, headers, classes, globals, schedule, hashes, history, journal, .. } = self;
+        let post =
+            Post { frame: *frame, rules, directory, headers, schedule, hashes, history, journal: journal.as_mut() };
+        (post, Publisher { directory, classes, globals: &mut **globals })
+    }
+
+    pub fn post(&mut self) -> Post<'_> {
+        self.split().0
+    }
+
+    /// Whether an object is alive, and one more message would not make it fault.
+    pub fn has_room_for_mail(&self, id: Ref) -> bool {
+        let handle = self.directory.find_alive(id);
+        handle.is_some_and(|handle| self.header(handle).mailbox.len() < self.rules.limits.mailbox)
+    }
+}
+
+impl Post<'_> {
+    /// Like [`Post::deliver`], unless the class does not receive the message.
+    pub fn deliver_if_received(&mut self, to: Ref, message: Parcel, origin: Origin) {
+        if self.rules.receives(to, &message) {
+            self.deliver(to, message, origin);
+        }
+    }
+
+    /// Puts a message into a mailbox, for the frame after the store's.
+    pub fn deliver(&mut self, to: Ref, message: Parcel, origin: Origin) {
+        let Some(handle) = self.directory.find_alive(to) else { return };
+        if let Some(journal) = self.journal.as_mut().filter(|_| self.rules.is_ordinary(handle.class)) {
+            journal.arrivals.push(Arrival { to: handle, origin, message: message.clone() });
+        }
+        let header = &mut self.headers[handle.class()][self.directory.position(handle)];
+        if header.mailbox.overflowed() {
+            return;
+        }
+        let (wake, heed) = (header.wake, header.heed);
+        let number = (header.mailbox.len() < self.rules.limits.mailbox).then(|| message.number());
+        match number {
+            Some(_) => header.mailbox.push(message),
+            None => header.mailbox.set_overflowed(true),
+        }
+        if number.is_none_or(|number| heed.covers(number, self.rules.wait_lists)) {
+            header.heed = Heed::NOTHING;
+            header.wake = self.frame + 1;
+            if wake != header.wake {
+                self.schedule.cancel_timer(handle, wake);
+                self.schedule.add(handle, header.wake, self.frame);
+            }
+        }
+        self.hashes.invalidate(handle);
+        self.history.note(Undo::Delivered { handle, number, wake, heed });
+    }
+}
