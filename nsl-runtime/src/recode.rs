@@ -1,4 +1,4 @@
-//! Copies canonical bytes by the schema, changing only how floats, references and clients are written.
+//! Copies canonical bytes by the schema, changing only how floats, references, lengths and clients are written.
 
 use crate::client::Client;
 use crate::codec::{Data, Malformed, Reader, Writer};
@@ -15,6 +15,11 @@ pub(crate) trait Recoder {
     /// `declared` is the name of the reference's class or interface, or `object`.
     fn reference(&mut self, _declared: &str, from: &mut Reader<'_>, out: &mut Writer) -> Result<(), Malformed> {
         Ref::read(from).map(|id| id.write(out))
+    }
+
+    /// Of an array or a map.
+    fn length(&mut self, from: &mut Reader<'_>, out: &mut Writer) -> Result<usize, Malformed> {
+        from.length().inspect(|&length| out.count(length as u64))
     }
 
     /// The last field of an input.
@@ -92,8 +97,7 @@ impl<R: Recoder> Recoding<'_, '_, R> {
     }
 
     pub fn list(&mut self, mut element: impl FnMut(&mut Self) -> Result<(), Malformed>) -> Result<(), Malformed> {
-        let length = self.from.length()?;
-        self.out.count(length as u64);
+        let length = self.recoder.length(self.from, self.out)?;
         (0..length).try_for_each(|_| element(self))
     }
 

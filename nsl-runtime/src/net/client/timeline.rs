@@ -10,7 +10,7 @@ use crate::codec::Malformed;
 use crate::id::Ref;
 use crate::inspect::Object;
 use crate::net::hash_interval;
-use crate::net::wire::{Names, Update};
+use crate::net::wire::{Codebook, Update};
 use crate::record::Parcel;
 use crate::simulation::Simulation;
 
@@ -27,7 +27,7 @@ struct Guess {
 
 pub(super) struct Timeline {
     mirror: Mirror,
-    names: Names,
+    codebook: Codebook,
     /// For the frames after the last confirmed one. The world is at the last of them.
     guesses: VecDeque<Guess>,
     /// The furthest frame that has been run.
@@ -49,10 +49,10 @@ pub(super) struct Confirmed {
 
 impl Timeline {
     pub fn new(world: Simulation, frame: u64, is_audited: bool) -> Timeline {
-        let (mirror, names) = (Mirror::new(world, frame), Names::default());
+        let (codebook, mirror) = (Codebook::new(world.fps()), Mirror::new(world, frame));
         Timeline {
             mirror,
-            names,
+            codebook,
             guesses: VecDeque::new(),
             reached: frame,
             controls: Vec::new(),
@@ -68,7 +68,8 @@ impl Timeline {
     /// Confirms the next frame. If it was guessed wrongly, that guess and all later ones are undone.
     pub fn confirm(&mut self, bytes: &[u8], stats: &mut ClientStats) -> Result<Confirmed, Malformed> {
         let frame = self.world().frame() - self.guesses.len() as u64 + 1;
-        let mut update = Update::unpack(bytes, frame, self.world().program(), &self.mirror.layouts, &mut self.names)?;
+        let mut update =
+            Update::unpack(bytes, frame, self.world().program(), &self.mirror.layouts, &mut self.codebook)?;
         let is_right = |guess: &mut Guess| {
             guess.is_whole && update.is_quiet() && guess.inputs == update.inputs && guess.hash == update.hash
         };

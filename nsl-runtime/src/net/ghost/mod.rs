@@ -25,6 +25,10 @@ pub(super) enum Edit {
         change: i64,
         slope: i64,
     },
+    /// What a float is from now on. That says more than its change does: a velocity that turns keeps its length.
+    Value(i64),
+    /// It is as expected, and changes by this much in each frame from now on.
+    Slope(i64),
     Whole(Vec<u8>),
     List(Vec<Splice>),
 }
@@ -103,21 +107,36 @@ impl Ghost {
         scratch: &mut Writer,
     ) {
         let (mut fields, mut next) = (Reader::plain(fields), Reader::plain(next));
+        let mut turns = Vec::new();
         for (place, (part, &shape)) in self.parts.iter_mut().zip(&layout.shapes).enumerate() {
             let pieces = (layout.take(shape, &mut fields, scratch), layout.take(shape, &mut next, scratch));
             let edit = match (&*part, pieces) {
                 (&Part::Number { origin, slope }, (Piece::Number(value), Piece::Number(next))) => {
+                    let next_change = next.wrapping_sub(value);
                     if value == value_in(frame, origin, slope) {
+                        if slope != 0 && slope != next_change {
+                            turns.push((place, Edit::Slope(next_change)));
+                        }
                         continue;
                     }
                     let change = value.wrapping_sub(value_in(frame.wrapping_sub(1), origin, slope));
-                    Edit::Number { change, slope: choose_slope(shape, slope, change, next.wrapping_sub(value)) }
+                    match (shape, slope, choose_slope(shape, slope, change, next_change)) {
+                        (Shape::Float, 0, 0) => Edit::Value(value),
+                        (.., slope) => Edit::Number { change, slope },
+                    }
                 }
                 (Part::Bytes(old), (Piece::Bytes(new), _)) if old != new => replacement(layout, shape, old, new),
                 _ => continue,
             };
             part.edit(layout, shape, frame, &edit).expect("the edit was made for this part");
             edits.push((place, edit));
+        }
+        // A velocity often changes a frame before the position shows it, and one surprise is cheaper than two.
+        if !edits.is_empty() && !turns.is_empty() {
+            let turns = Surprise { has_ended: false, edits: turns };
+            self.apply(layout, frame, &turns).expect("the edits were made for these parts");
+            edits.extend(turns.edits);
+            edits.sort_unstable_by_key(|&(place, _)| place);
         }
     }
 
@@ -126,8 +145,12 @@ impl Ghost {
         let edits = self.parts.iter().zip(&layout.shapes).enumerate().filter_map(|(place, (part, &shape))| {
             let edit = match *part {
                 Part::Number { origin, slope } => {
-                    let change = if fields_are_known { 0 } else { value_in(frame, origin, slope) };
-                    (change != 0 || slope != 0).then_some(Edit::Number { change, slope })
+                    match (if fields_are_known { 0 } else { value_in(frame, origin, slope) }, slope) {
+                        (0, 0) => None,
+                        (0, _) => Some(Edit::Slope(slope)),
+                        (value, 0) if shape == Shape::Float => Some(Edit::Value(value)),
+                        (change, _) => Some(Edit::Number { change, slope }),
+                    }
                 }
                 Part::Bytes(ref bytes) => {
                     (!fields_are_known && bytes != BLANK).then(|| replacement(layout, shape, BLANK, bytes))
@@ -169,6 +192,11 @@ impl Part {
                 let value = value_in(frame.wrapping_sub(1), *origin, *slope).wrapping_add(change);
                 (*origin, *slope) = (value_in(frame, value, new_slope.wrapping_neg()), new_slope);
             }
+            (Part::Number { origin, slope }, &Edit::Value(value)) => (*origin, *slope) = (value, 0),
+            (Part::Number { origin, slope }, &Edit::Slope(new_slope)) => {
+                let value = value_in(frame, *origin, *slope);
+                (*origin, *slope) = (value_in(frame, value, new_slope.wrapping_neg()), new_slope);
+            }
             (Part::Bytes(bytes), Edit::Whole(new)) => bytes.clone_from(new),
             (Part::Bytes(bytes), Edit::List(splices)) => {
                 *bytes = splice::apply(&layout.elements(shape, bytes)?, splices)?
@@ -196,3 +224,6 @@ fn replacement(layout: &Layout, shape: Shape, old: &[u8], new: &[u8]) -> Edit {
         _ => Edit::Whole(new.to_vec()),
     }
 }
+
+#[cfg(test)]
+mod tests;

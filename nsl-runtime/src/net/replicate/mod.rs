@@ -22,7 +22,7 @@ use self::tracks::Tracks;
 use super::allowance::Allowance;
 use super::ghost::Layout;
 use super::hash_interval;
-use super::wire::{Names, Pace};
+use super::wire::{Codebook, Pace};
 use crate::error::Stopped;
 use crate::exec::Lane;
 use crate::id::{Handle, Ref};
@@ -59,7 +59,7 @@ pub(super) struct Replica {
     /// Whether it saw all in the last frame, or `None` before the first update.
     saw_all: Option<bool>,
     allowance: Allowance,
-    names: Names,
+    codebook: Codebook,
     draft: Draft,
     /// The session's say in the next update.
     pub wishes: Wishes,
@@ -81,6 +81,8 @@ struct Draft {
     /// Each with whether the client has held it until now.
     new_ghosts: Vec<(Handle, bool)>,
     dropped_ghosts: Vec<Handle>,
+    /// Ghosts that stay, though the frame needed nothing of them.
+    idle_ghosts: Vec<Handle>,
     dropped: Vec<Ref>,
     statuses: Vec<(Ref, Status)>,
     excused: Vec<Handle>,
@@ -134,7 +136,7 @@ impl Replica {
             controls: Vec::new(),
             saw_all: None,
             allowance: Allowance::new(bytes_per_second, bytes_per_second / 10, fps),
-            names: Names::default(),
+            codebook: Codebook::new(fps),
             draft: Draft::default(),
             wishes: Wishes::default(),
             update: None,

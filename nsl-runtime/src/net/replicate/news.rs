@@ -16,6 +16,7 @@ impl Replica {
         let (store, wishes) = (scene.store, take(&mut self.wishes));
         let Some(player) = store.players.get(&self.name) else { return };
         let mut update = Update { pace: wishes.pace, starts_over: wishes.starts_over, ..Update::default() };
+        self.drop_idle(ending.tracks, marks);
         self.add_ghosts(&mut update, scene, ending, marks);
         let newborn = self.follow_births_and_ends(store, ending, marks);
         self.add_arrivals(&mut update, store, ending, marks);
@@ -49,7 +50,8 @@ impl Replica {
             false => hash_of(store, self.held.iter().chain(&self.leaving).copied()),
         });
 
-        let (bytes, portrait_bytes) = update.pack(store.frame, store.program.schema(), scene.layouts, &mut self.names);
+        let (bytes, portrait_bytes) =
+            update.pack(store.frame, store.program.schema(), scene.layouts, &mut self.codebook);
         self.allowance.spend(portrait_bytes.min(estimate) as i64 - estimate as i64);
         self.update = Some(bytes);
     }

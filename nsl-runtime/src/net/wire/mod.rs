@@ -1,14 +1,17 @@
 //! The bytes of messages. docs/protocol.md describes them.
 
+mod bits;
+mod codebook;
+mod floats;
 mod message;
 mod names;
 mod pack;
 mod unpack;
 mod update;
 
+pub(super) use codebook::Codebook;
 pub use message::Login;
 pub(super) use message::{Hello, Report, StampedInput, Ticket, ToClient, ToServer, Welcome};
-pub(super) use names::Names;
 pub(super) use update::{Pace, Update};
 
 /// It changes whenever the bytes of a message, or their meaning, do.

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::codebook::{Site, Topic};
 use crate::codec::{Data, Malformed, Reader};
 use crate::id::Ref;
-use crate::net::ghost::Surprise;
+use crate::net::ghost::{Edit, Shape, Surprise};
 use crate::object::Status;
 use crate::record::Parcel;
 use crate::store::Portrait;
@@ -86,18 +87,85 @@ impl Sections {
     }
 }
 
-/// What is said of a part of a ghost, in two bits.
-pub(super) mod mode {
-    pub const AS_EXPECTED: u8 = 0;
-    /// A number goes on changing as it just has. Any other part is edited.
-    pub const STEADY: u8 = 1;
-    pub const STILL: u8 = 2;
-    /// Its slope follows its change.
-    pub const SLOPED: u8 = 3;
+impl Section {
+    /// That of its length.
+    pub fn site(self) -> Site {
+        Site(Topic::Section, self as u16, 0)
+    }
+}
 
-    pub const PER_BYTE: usize = 3;
-    pub const ENDED: u8 = 0x40;
-    pub const MORE: u8 = 0x80;
+/// What is said of a part of a ghost.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    AsExpected,
+    /// A number goes on changing as it just has. Any other part is edited.
+    Steady,
+    /// It has changed, and stops.
+    Still,
+    /// It has changed, and goes on at another slope.
+    Sloped,
+    Value,
+    Slope,
+}
+
+impl Mode {
+    pub const ALL: [Mode; 6] = [Mode::AsExpected, Mode::Steady, Mode::Still, Mode::Sloped, Mode::Value, Mode::Slope];
+
+    pub fn of(edit: &Edit) -> Mode {
+        match *edit {
+            Edit::Number { slope: 0, .. } => Mode::Still,
+            Edit::Number { change, slope } if slope != change => Mode::Sloped,
+            Edit::Value(_) => Mode::Value,
+            Edit::Slope(_) => Mode::Slope,
+            Edit::Number { .. } | Edit::Whole(_) | Edit::List(_) => Mode::Steady,
+        }
+    }
+
+    /// How many bits it takes to tell the modes of a part apart.
+    pub fn bits(shape: Shape) -> u32 {
+        if shape.is_number() { 3 } else { 1 }
+    }
+
+    pub fn has_slope(self) -> bool {
+        matches!(self, Mode::Sloped | Mode::Slope)
+    }
+}
+
+/// Where each value of an update is in the codebook.
+pub(super) mod site {
+    use super::{Mode, Section, Site, Topic};
+
+    const MODES: usize = Mode::ALL.len();
+    pub const WATCHER: Site = Site(Topic::Section, Section::Notices as u16, 2);
+
+    /// That of the items of a list, given that of its length.
+    pub fn item(Site(topic, subject, place): Site) -> Site {
+        Site(topic, subject, place + 1)
+    }
+
+    /// The mode of the part before is a good clue: the parts of a vector change together.
+    pub fn mode(class: u16, part: usize, before: Mode) -> Site {
+        Site(Topic::Mode, class, part * MODES + before as usize)
+    }
+
+    pub fn amount(class: u16, part: usize, mode: Mode) -> Site {
+        Site(Topic::Edit, class, part * MODES + mode as usize)
+    }
+
+    /// Those of the two modes that have no amount.
+    pub fn slope(class: u16, part: usize, mode: Mode) -> Site {
+        amount(class, part, if mode == Mode::Slope { Mode::Slope } else { Mode::AsExpected })
+    }
+
+    /// How many it keeps, drops and inserts.
+    pub fn splice(class: u16, part: usize) -> [Site; 3] {
+        std::array::from_fn(|count| Site(Topic::Edit, class, part * MODES + count))
+    }
+
+    /// Flags, draws and timer, and the lists of heeds, mail and watches.
+    pub fn envelope(class: u16) -> [Site; 6] {
+        std::array::from_fn(|place| Site(Topic::Envelope, class, place))
+    }
 }
 
 /// The splices that need no counts: how many they drop and insert. Any other has the number after these.
@@ -113,6 +181,7 @@ pub(super) mod portrait {
     pub const HEEDS: u8 = 16;
     pub const MAIL: u8 = 32;
     pub const WATCHES: u8 = 64;
+    pub const BITS: u32 = 7;
 }
 
 impl Update<'_> {
