@@ -136,7 +136,11 @@ fn unknown_param(program: &Program, name: &str) -> String {
 
 pub fn nearest<'a>(name: &str, names: &[&'a str]) -> Option<&'a str> {
     let distance = |other: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
-    names.iter().copied().min_by_key(|other| distance(other)).filter(|other| distance(other) <= name.len().div_ceil(3))
+    names
+        .iter()
+        .copied()
+        .min_by_key(|other| distance(other))
+        .filter(|other| distance(other) <= name.chars().count().div_ceil(3))
 }
 
 #[cfg(test)]

@@ -13,6 +13,8 @@ pub type Entries<'a> = [(Cow<'a, str>, Json<'a>)];
 
 /// Bounds the stack.
 const DEEPEST: usize = 200;
+/// How much of a line is quoted before a mistake.
+const CONTEXT_BYTES: usize = 20;
 const QUOTED_CHARACTERS: usize = 60;
 
 pub fn parse(text: &str) -> Result<Json<'_>, String> {
@@ -26,7 +28,10 @@ pub fn parse(text: &str) -> Result<Json<'_>, String> {
             Error::Token(_) if rest.is_empty() && !before.ends_with(['}', ']']) => {
                 format!("the line ends in the middle of its JSON: {ONE_A_LINE}")
             }
-            _ => format!("this is not JSON, near column {column}: {error}"),
+            _ => {
+                let start = text.floor_char_boundary(before.len().saturating_sub(CONTEXT_BYTES));
+                format!("this is not JSON, near column {column}: {error}, in {}", quote(&text[start..]))
+            }
         }
     })
 }
