@@ -64,6 +64,8 @@ pub struct ClientStats {
     pub deepest_rollback: u64,
     /// Frames that it ran again.
     pub resimulated_frames: u64,
+    /// Predicted frames in which some object held still.
+    pub incomplete_frames: u64,
     /// Times that it found its objects unlike the server's.
     pub desyncs: u64,
     /// The bytes of messages, with their lengths, and of datagrams.
@@ -86,4 +88,6 @@ pub struct Audit {
     pub frame: u64,
     /// In object order.
     pub objects: Vec<Object>,
+    /// The kinds of news that the frame brought, by which a test knows what it has reached.
+    pub news: Vec<&'static str>,
 }

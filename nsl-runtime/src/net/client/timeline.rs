@@ -70,6 +70,7 @@ impl Timeline {
         let frame = self.world().frame() - self.guesses.len() as u64 + 1;
         let mut update =
             Update::unpack(bytes, frame, self.world().program(), &self.mirror.layouts, &mut self.codebook)?;
+        let news = if self.is_audited { kinds_of_news(&update) } else { Vec::new() };
         let is_right = |guess: &mut Guess| {
             guess.is_whole && update.is_quiet() && guess.inputs == update.inputs && guess.hash == update.hash
         };
@@ -90,7 +91,7 @@ impl Timeline {
             self.desync = Some(Desync::noticed(frame, sign));
         }
         let events = findings.events.into_iter().chain(update.events).collect();
-        Ok(Confirmed { events, needs_repair, repaired, audit: objects.map(|objects| Audit { frame, objects }) })
+        Ok(Confirmed { events, needs_repair, repaired, audit: objects.map(|objects| Audit { frame, objects, news }) })
     }
 
     /// Runs one more frame, with these inputs of the player `who`.
@@ -109,6 +110,7 @@ impl Timeline {
         }
         inputs.sort_by_key(|&(to, _)| to);
         let is_whole = self.mirror.predict(&inputs);
+        stats.incomplete_frames += u64::from(!is_whole);
         self.count_frame(stats);
         let is_hashed = self.world().frame().is_multiple_of(hash_interval(self.world().fps()));
         self.guesses.push_back(Guess {
@@ -148,4 +150,23 @@ impl Timeline {
         stats.resimulated_frames += u64::from(self.world().frame() <= self.reached);
         self.reached = self.reached.max(self.world().frame());
     }
+}
+
+fn kinds_of_news(update: &Update<'_>) -> Vec<&'static str> {
+    let kinds = [
+        ("ghosts", !update.ghosts.is_empty()),
+        ("ended ghosts", update.ghosts.iter().any(|(_, surprise)| surprise.has_ended)),
+        ("dropped objects", !update.dropped.is_empty()),
+        ("statuses", !update.statuses.is_empty()),
+        ("excused objects", !update.excused.is_empty()),
+        ("inputs", !update.inputs.is_empty()),
+        ("letters", !update.letters.is_empty()),
+        ("letters after own", update.letters.iter().any(|&(_, after_own, _)| after_own > 0)),
+        ("notices of ends", !update.notices.is_empty()),
+        ("witnessed events", update.events.iter().any(|(by, _)| !by.is_null())),
+        ("private events", update.events.iter().any(|(by, _)| by.is_null())),
+        ("portraits", !update.portraits.is_empty()),
+        ("toggles of completeness", update.toggles_completeness),
+    ];
+    kinds.into_iter().filter_map(|(kind, is_there)| is_there.then_some(kind)).collect()
 }
