@@ -23,8 +23,10 @@ fn main() -> Outcome {
     }
     // Much of the corpus draws warnings on purpose, so a second process compiles it, and they are left out.
     let corpus = Command::new(env::current_exe()?).arg("--corpus").stderr(Stdio::inherit()).output()?;
-    let (orders, folder) = (String::from_utf8(corpus.stdout)?, env::var("OUT_DIR")?);
-    let is_wanted = |order: &&str| !order.starts_with("cargo::warning") && !order.contains(&folder);
+    let orders = String::from_utf8(corpus.stdout)?;
+    // Watching the copies that this script writes would run it in every build.
+    let unwanted = ["cargo::warning".to_owned(), format!("cargo::rerun-if-changed={}", env::var("OUT_DIR")?)];
+    let is_wanted = |order: &&str| !unwanted.iter().any(|start| order.starts_with(start));
     orders.lines().filter(is_wanted).for_each(|order| println!("{order}"));
     if corpus.status.success() { Ok(()) } else { Err("the corpus does not compile".into()) }
 }

@@ -49,6 +49,11 @@ impl Ledger {
         self.reports.push(EventReport { stage: Stage::Confirmed, ..report });
     }
 
+    /// For when the session is over, so that nothing more can be confirmed.
+    pub fn cancel_all(&mut self) {
+        self.reconcile(std::iter::empty(), u64::MAX);
+    }
+
     /// Takes all that the predicted frames now hold. An event that is not among it, and was last expected before
     /// the frame `settled`, is cancelled; a later one may yet come back.
     pub fn reconcile<'a>(&mut self, predicted: impl Iterator<Item = (u64, Ref, &'a Parcel)>, settled: u64) {

@@ -116,11 +116,13 @@ impl Game {
         for frame in self.timeline.world().frame() + 1..=self.shown {
             self.timeline.predict(&who, books.outbox.due_in(frame, self.confirmed), &mut books.stats);
         }
-        if !settings.confirmed_events_only {
-            // An input that is still on its way may yet bring an event about.
-            let settled = books.outbox.oldest_frame().unwrap_or(u64::MAX).min(self.confirmed);
-            books.ledger.reconcile(self.timeline.predicted_events(), settled);
-        }
+    }
+
+    /// Reports the events that are newly predicted, and those that no longer are.
+    pub fn reconcile_events(&self, books: &mut Books) {
+        // An input that is still on its way may yet bring an event about.
+        let settled = books.outbox.oldest_frame().unwrap_or(u64::MAX).min(self.confirmed);
+        books.ledger.reconcile(self.timeline.predicted_events(), settled);
     }
 
     /// Sends the inputs that are ready, and says how far it has got if that is due.

@@ -233,7 +233,7 @@ impl Client {
             game.shown = old.shown.clamp(game.shown, game.shown + u64::from(self.settings.max_prediction));
         } else {
             books.outbox = Outbox::starting_at(applied);
-            books.ledger.reconcile(std::iter::empty(), u64::MAX);
+            books.ledger.cancel_all();
         }
         (self.game, self.is_game_current) = (Some(game), true);
         if self.status == Status::Greeting {
@@ -250,6 +250,11 @@ impl Client {
         game.predict(self.now, &self.settings, &mut self.books);
         if let Err(error) = confirmed {
             self.hang_up(Reason::Garbage.because(error));
+        }
+        if let Status::Closed(_) = self.status {
+            self.books.ledger.cancel_all();
+        } else if let Some(game) = self.game.as_ref().filter(|_| !self.settings.confirmed_events_only) {
+            game.reconcile_events(&mut self.books);
         }
     }
 

@@ -1,0 +1,171 @@
+//! How sessions begin, go on and end.
+
+use nsl_runtime::Script;
+use nsl_runtime::net::{Client, ClientSettings, ConnectionId, Login, Reason, Status};
+use nsl_runtime::raw::{Command, Options};
+use nsl_simulation::torture::Torture;
+use nsl_simulation::{Peer, Stage, Weather, ms};
+
+use crate::yard::*;
+
+fn last_words(stage: &Stage, peer: usize) -> String {
+    stage.peers[peer].client.last_goodbye().unwrap().to_string()
+}
+
+#[test]
+fn a_client_more_than_k_frames_behind_is_dropped_with_the_reason() {
+    let mut stage = stage(&[], |settings| settings.lag_frames = 40);
+    let ann = join(&mut stage, "ann", 0);
+    stage.stall(ann, [ms(3000), ms(0)]);
+    stage.run_frames(35);
+    assert_eq!(goodbyes(&stage), []);
+    stage.run_frames(8);
+    assert_eq!(last_words(&stage, ann), "the client fell too far behind the server: more than 40 frames");
+    stage.settle();
+    assert_eq!((stage.peers[ann].client.stats().resumes, &stage.lines[..]), (1, &["ann joined".to_owned()][..]));
+}
+
+#[test]
+fn within_the_grace_period_the_script_hears_nothing_of_a_lost_connection() {
+    let mut stage = stage(&[], |settings| settings.grace = ms(2000));
+    let ann = join(&mut stage, "ann", 60);
+    let controls = stage.peers[ann].client.controls().to_vec();
+    submit(&mut stage, ann, input!(Add, amount: 1));
+    stage.cut(ann, [Some(ms(0)); 2]);
+    stage.peers[ann].unreachable_until = stage.now + ms(1800);
+    stage.run_frames(20);
+    submit(&mut stage, ann, input!(Add, amount: 2));
+    stage.run_frames(120);
+    assert_eq!(stage.lines, ["ann joined"]);
+    assert_eq!((stage.peers[ann].client.controls(), &*on_server(&stage, "ann", "added")), (&controls[..], "[1, 2]"));
+}
+
+#[test]
+fn after_the_grace_period_the_player_leaves_and_joins_anew() {
+    let mut stage = stage(&[], |settings| settings.grace = ms(2000));
+    let ann = join(&mut stage, "ann", 60);
+    stage.cut(ann, [Some(ms(0)); 2]);
+    stage.peers[ann].unreachable_until = stage.now + ms(3000);
+    submit(&mut stage, ann, input!(Add, amount: 1));
+    stage.run_frames(58);
+    assert_eq!(stage.lines, ["ann joined"]);
+    stage.run_frames(4);
+    assert_eq!(stage.lines, ["ann joined", "ann left"]);
+    stage.run_frames(60);
+    assert_eq!(stage.lines, ["ann joined", "ann left", "ann joined"]);
+    assert_eq!(on_server(&stage, "ann", "added"), "[]", "an input belongs to its session");
+}
+
+#[test]
+fn a_client_that_hears_nothing_connects_again_by_itself() {
+    let mut stage = stage(&[], |settings| settings.lag_frames = 1000);
+    let ann = join(&mut stage, "ann", 60);
+    stage.cut(ann, [None, None]);
+    stage.settle();
+    assert_eq!(stage.peers[ann].client.last_goodbye().unwrap().reason, Reason::Silence);
+    assert_eq!(stage.lines, ["ann joined"]);
+}
+
+#[test]
+fn a_session_outlasts_a_restart_of_the_server() {
+    for (frames, says_goodbye) in (0..6).flat_map(|frames| [(frames, false), (frames, true)]) {
+        let mut stage = plain_stage();
+        let ann = join(&mut stage, "ann", 150);
+        submit(&mut stage, ann, input!(Add, amount: 1));
+        stage.run_frames(frames);
+        stage.restart(says_goodbye, ms(1000), Options::default());
+        stage.settle();
+        assert_eq!(on_server(&stage, "ann", "added"), "[1]");
+        assert_eq!(stage.lines, ["ann joined"]);
+    }
+}
+
+#[test]
+fn a_kicked_player_is_told_why_and_stays_out() {
+    let mut stage = plain_stage();
+    let ann = join(&mut stage, "ann", 60);
+    command(&mut stage, "ann", Command::Kick("too good".into()));
+    stage.run_frames(60);
+    assert_eq!(stage.peers[ann].closed(), Some(Reason::Kicked));
+    assert_eq!(last_words(&stage, ann), "kicked from the game: too good");
+    assert_eq!(stage.lines, ["ann joined", "ann left"]);
+}
+
+#[test]
+fn a_player_who_leaves_gets_no_grace_period() {
+    let mut stage = plain_stage();
+    let ann = join(&mut stage, "ann", 60);
+    stage.peers[ann].client.leave();
+    stage.run_frames(4);
+    assert_eq!(stage.lines, ["ann joined", "ann left"]);
+}
+
+#[test]
+fn a_client_of_another_program_is_told_so() {
+    let mut stage = plain_stage();
+    let ann = admit(&mut stage, Peer::new(Torture::PROGRAM, "ann", ClientSettings::default(), Weather::default()));
+    assert_eq!(stage.peers[ann].closed(), Some(Reason::OtherProgram));
+    assert!(last_words(&stage, ann).starts_with("the server runs a different program: it has `yard`"));
+    assert!(stage.lines.is_empty());
+}
+
+#[test]
+fn a_client_of_another_protocol_is_told_so() {
+    let (mut stage, id) = (plain_stage(), ConnectionId(1));
+    stage.server.connect(id, false, ms(0));
+    stage.server.receive(id, b"NSL\0\x63 whatever that version sends", ms(0));
+    let Some((_, nsl_runtime::net::Packet::Message(answer))) = stage.server.poll_packet() else { panic!("no answer") };
+    let mut client = Client::new(Yard::PROGRAM, Login::guest("ann"), ClientSettings::default());
+    client.connected(false, ms(0));
+    client.receive(&answer, ms(0));
+    let Status::Closed(goodbye) = client.status() else { panic!("{client:?}") };
+    assert_eq!(goodbye.reason, Reason::OtherProtocol);
+    assert!(goodbye.detail.ends_with("and the client 99"), "{goodbye}");
+}
+
+#[test]
+fn a_connection_that_never_says_hello_is_closed() {
+    let mut stage = stage(&[], |settings| settings.handshake = ms(1000));
+    stage.server.connect(ConnectionId(99), false, stage.now);
+    stage.run_frames(33);
+    assert_eq!(goodbyes(&stage), [("", Reason::Silence)]);
+}
+
+#[test]
+fn a_guest_cannot_take_a_name_that_is_in_use_even_in_its_grace_period() {
+    let mut stage = plain_stage();
+    let (ann, impostor) = (join(&mut stage, "ann", 60), join(&mut stage, "ann", 60));
+    stage.cut(ann, [Some(ms(0)); 2]);
+    stage.peers[ann].unreachable_until = stage.now + ms(5000);
+    let later = join(&mut stage, "ann", 60);
+    stage.settle();
+    let closed = [ann, impostor, later].map(|peer| stage.peers[peer].closed());
+    assert_eq!(closed, [None, Some(Reason::NameTaken), Some(Reason::NameTaken)]);
+    assert_eq!(stage.lines, ["ann joined"]);
+}
+
+#[test]
+fn a_verified_login_replaces_the_session_of_its_name() {
+    let mut stage = plain_stage();
+    let first = join(&mut stage, "ann", 60);
+    let mut second = peer("ann", Weather::round_trip(60), |_| {});
+    let login = Login { name: "ann".into(), token: Some("proof".into()) };
+    second.client = Client::new(Yard::PROGRAM, login, second.settings.clone());
+    let second = admit(&mut stage, second);
+    assert_eq!([first, second].map(|peer| stage.peers[peer].closed()), [Some(Reason::Replaced), None]);
+    assert_eq!(stage.lines, ["ann joined", "ann left", "ann joined"]);
+}
+
+#[test]
+fn a_guest_whose_welcome_is_lost_does_not_find_its_own_name_in_use() {
+    for server_notices in [Some(ms(0)), Some(ms(1000)), None] {
+        let mut stage = plain_stage();
+        let ann = stage.add(peer("ann", Weather::round_trip(200), |_| {}));
+        while stage.lines.is_empty() {
+            stage.run_frames(1);
+        }
+        stage.cut(ann, [server_notices, Some(ms(0))]);
+        stage.settle();
+        assert_eq!(*stage.peers[ann].client.status(), Status::Playing, "{server_notices:?}");
+    }
+}
