@@ -35,6 +35,8 @@ pub(crate) struct Judge {
     frames: BTreeMap<u64, Truth>,
     /// By name and by the frame in which the session began.
     applied: BTreeMap<String, BTreeMap<u64, Vec<(Ref, Parcel)>>>,
+    /// By name, the frame of the last of those.
+    last_applied: BTreeMap<String, u64>,
 }
 
 fn name_of(who: &Client) -> String {
@@ -51,6 +53,7 @@ impl Judge {
                 Input::Submit { who, to, input } => {
                     let session = self.applied.get_mut(&name_of(who)).and_then(BTreeMap::last_entry);
                     session.expect("an input comes after a join").get_mut().push((*to, input.clone()));
+                    self.last_applied.insert(name_of(who), server.world().frame());
                 }
                 _ => {}
             }
@@ -60,12 +63,14 @@ impl Judge {
     pub fn note_frame(&mut self, server: &Server) {
         let (world, mut truth) = (server.world(), Truth::default());
         let classes = world.program().schema().classes;
-        let ordinary = world.objects().into_iter().filter(|id| classes[id.class() as usize].kind == ClassKind::Ordinary);
+        let ordinary =
+            world.objects().into_iter().filter(|id| classes[id.class() as usize].kind == ClassKind::Ordinary);
         truth.objects = ordinary.filter_map(|id| Some((id, world.inspect(id)?))).collect();
         for who in world.players() {
             let sees = |&id: &Ref| if server.settings().view_all { world.is_alive(id) } else { world.sees(&who, id) };
             let view = truth.objects.keys().copied().filter(sees).collect();
-            let was_commanded = server.inputs().iter().any(|input| matches!(input, Input::Command(it, _) if *it == who));
+            let was_commanded =
+                server.inputs().iter().any(|input| matches!(input, Input::Command(it, _) if *it == who));
             truth.players.insert(name_of(&who), Outlook { view, was_commanded, private_events: Vec::new() });
         }
         for output in world.outputs() {
@@ -125,9 +130,9 @@ impl Judge {
     }
 
     /// Checks that each session's inputs were applied once and in order, as far as they were. Says whether all of the
-    /// present session's have been.
+    /// present session's have been, and the client knows it.
     pub fn check_inputs(&self, peer: &Peer) -> bool {
-        let mut is_complete = true;
+        let mut is_complete = self.last_applied.get(&peer.name) <= Some(&peer.client.confirmed_frame());
         for (session, submitted) in &peer.submitted {
             let applied = &self.applied[&peer.name][session];
             assert!(submitted.starts_with(applied), "{} submitted {submitted:?}, not {applied:?}", peer.name);

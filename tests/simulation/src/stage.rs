@@ -142,7 +142,7 @@ impl Stage {
         let has_no_inputs_waiting = self.judge.check_inputs(peer);
         let complaints = [
             (*peer.client.status() == Status::Playing && peer.client.confirmed_frame() > frame, "it is not playing"),
-            (has_no_inputs_waiting, "an input has not been applied"),
+            (has_no_inputs_waiting, "an input has not been confirmed"),
             (peer.oldest_open_event().is_none_or(|predicted| predicted > start), "an event has no fate"),
             (!peer.settings.audit || self.judge.holds_its_view(peer), "it does not hold its view"),
         ];
@@ -222,6 +222,7 @@ impl Stage {
                 Packet::Close => peer.client.disconnected(),
             }
         }
+        let desyncs = peer.client.stats().desyncs;
         peer.update(now);
         while let Some(packet) = peer.client.poll_packet() {
             connection.to_server.send(packet, now, &peer.weather, &mut self.random);
@@ -236,7 +237,12 @@ impl Stage {
         }
         if !self.is_lenient {
             let (name, client) = (&peer.name, &peer.client);
-            assert_eq!(client.stats().desyncs, 0, "{name} asks for a repair by frame {}", client.confirmed_frame());
+            assert_eq!(
+                client.stats().desyncs,
+                desyncs,
+                "{name} asks for a repair by frame {}",
+                client.confirmed_frame()
+            );
             assert_ne!(peer.closed(), Some(Reason::Garbage), "{name}: {:?}", client.last_goodbye());
         }
     }

@@ -14,6 +14,8 @@ const MARGIN_FRAMES: f64 = 0.5;
 const GAIN: f64 = 2.0;
 /// The clock runs at most this much faster or slower than time.
 const MOST_SLEW: f64 = 0.25;
+/// A longer time between two updates is a stall, and no reason to run further ahead.
+const LONGEST_STRIDE: Duration = Duration::from_millis(100);
 
 pub(super) struct Clock {
     fps: f64,
@@ -22,15 +24,19 @@ pub(super) struct Clock {
     latenesses_ms: VecDeque<i64>,
     /// In frames since that of the welcome, and when it was last moved.
     position: Option<(f64, Duration)>,
+    /// The time between the last two moves.
+    stride: Duration,
 }
 
 impl Clock {
     pub fn new(fps: u32, origin: Duration) -> Clock {
-        Clock { fps: fps.into(), origin, latenesses_ms: VecDeque::new(), position: None }
+        Clock { fps: fps.into(), origin, latenesses_ms: VecDeque::new(), position: None, stride: Duration::ZERO }
     }
 
+    /// The time that a report claims. An input is for the frame after the one shown, which may be a whole update old
+    /// by the time that the input is sent, so every report makes itself that much older.
     pub fn unsteered_ms(&self, now: Duration) -> u64 {
-        now.saturating_sub(self.origin).as_millis() as u64
+        now.saturating_sub(self.origin + self.stride).as_millis() as u64
     }
 
     pub fn hear(&mut self, lateness_ms: i64) {
@@ -52,7 +58,9 @@ impl Clock {
             unsteered + ((aim - unsteered) * (seconds * GAIN).min(1.0)).clamp(-slew, slew)
         });
         let position = position.min(most as f64 + 1.0 - f64::from(f32::EPSILON)).max(least as f64);
-        self.position = Some((position, now));
+        if let Some((_, then)) = self.position.replace((position, now)) {
+            self.stride = now.saturating_sub(then).min(LONGEST_STRIDE);
+        }
         (position as u64).clamp(least, most)
     }
 

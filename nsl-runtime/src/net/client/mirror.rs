@@ -141,6 +141,8 @@ impl Mirror {
         let inputs = Vec::from_iter(inputs);
         // Only a wrong guess or a desync can make more objects here than the server has.
         let _ = engine.step(store, &inputs);
+        // Only the server prints and reports faults.
+        engine.outputs.retain(|output| matches!(output.kind, OutputKind::Event(_)));
     }
 
     /// Gives the objects that it held.

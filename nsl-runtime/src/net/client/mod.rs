@@ -46,6 +46,8 @@ pub struct Client {
     books: Books,
     /// The latest time that it has been told.
     now: Duration,
+    /// A hello whose answer was lost may have taken its name. The server will have given that up by this time.
+    name_may_be_own_until: Duration,
 }
 
 impl Client {
@@ -62,6 +64,7 @@ impl Client {
             is_game_current: false,
             books: Books::default(),
             now: Duration::ZERO,
+            name_may_be_own_until: Duration::ZERO,
         }
     }
 
@@ -265,8 +268,13 @@ impl Client {
         if goodbye.reason == Reason::Garbage {
             self.line.discard();
         }
+        if self.status == Status::Greeting && matches!(goodbye.reason, Reason::Lost | Reason::Silence) {
+            self.name_may_be_own_until = self.now.saturating_add(self.settings.silence.saturating_mul(2));
+        }
+        let is_own_name = goodbye.reason == Reason::NameTaken && self.now < self.name_may_be_own_until;
         if !matches!(self.status, Status::Closed(_)) {
-            self.status = if goodbye.reason.is_final() { Status::Closed(goodbye.clone()) } else { Status::Offline };
+            let is_final = goodbye.reason.is_final() && !is_own_name;
+            self.status = if is_final { Status::Closed(goodbye.clone()) } else { Status::Offline };
             self.last_goodbye = Some(goodbye);
         }
     }

@@ -39,7 +39,10 @@ fn constant_misprediction_raises_no_desync_and_one_fault_raises_one() {
     for peer in [ann, bob] {
         let [desync] = &stage.peers[peer].desyncs[..] else { panic!("{:?}", stage.peers[peer].desyncs) };
         assert_eq!(desync.object, id);
-        assert!(desync.to_string().ends_with(&format!("Pawn{id}, field `gold`: 11 here, 10 on the server")), "{desync}");
+        assert!(
+            desync.to_string().ends_with(&format!("Pawn{id}, field `gold`: 11 here, 10 on the server")),
+            "{desync}"
+        );
         assert_eq!(field(shown(&stage, peer), id, "gold").to_string(), "10");
     }
     assert_eq!(repairs(&stage), 2);

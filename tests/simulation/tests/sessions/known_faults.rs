@@ -161,7 +161,10 @@ fn work_is_bounded_after_a_late_join_and_inputs_stamped_far_away() {
     stage.run_frames(stage.server.settings().lag_frames.into());
     assert_eq!(on_server(&stage, "ann", "added"), "[1, 1]");
     for stats in [ann, bob].map(|peer| stage.peers[peer].client.stats()) {
-        assert!(stats.confirmed_frames < 400 && stats.deepest_rollback < 8 && stats.resimulated_frames < 80, "{stats:?}");
+        assert!(
+            stats.confirmed_frames < 400 && stats.deepest_rollback < 8 && stats.resimulated_frames < 80,
+            "{stats:?}"
+        );
     }
 }
 
@@ -227,7 +230,8 @@ fn no_input_number_wraps() {
         let mut stage = plain_stage();
         let ann = join(&mut stage, "ann", 100);
         // These count toward the session, and the client learns of them when it resumes.
-        let earlier = Input::Submit { who: Client::named("ann"), to: all(stage.server.world(), "Lobby")[0], input: input!(Draw) };
+        let earlier =
+            Input::Submit { who: Client::named("ann"), to: all(stage.server.world(), "Lobby")[0], input: input!(Draw) };
         (0..wrap - 2).for_each(|_| stage.server.queue(earlier.clone()));
         stage.cut(ann, [Some(ms(0)); 2]);
         stage.run_frames(30);

@@ -21,6 +21,21 @@ fn a_right_guess_is_not_rolled_back() {
 }
 
 #[test]
+fn inputs_are_on_time_however_often_the_host_updates() {
+    for (pace, round_trip) in [7, 16, 33, 50].into_iter().flat_map(|pace| [0, 40, 90].map(|trip| (pace, trip))) {
+        let (mut stage, mut ann) = (plain_stage(), peer("ann", Weather::round_trip(round_trip), |_| {}));
+        ann.pace = ms(pace);
+        let ann = admit(&mut stage, ann);
+        let before = stage.peers[ann].client.stats().rollbacks;
+        for _ in 0..100 {
+            submit(&mut stage, ann, input!(Draw));
+            stage.run_frames(1);
+        }
+        assert_eq!(stage.peers[ann].client.stats().rollbacks, before, "every {pace} ms, at {round_trip} ms");
+    }
+}
+
+#[test]
 fn many_corrections_make_one_rollback() {
     let mut stage = plain_stage();
     let (ann, bob) = (join(&mut stage, "ann", 100), join(&mut stage, "bob", 0));
