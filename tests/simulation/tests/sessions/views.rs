@@ -22,7 +22,7 @@ fn a_join_keeps_to_its_budget_and_brings_controlled_objects_first() {
 
 #[test]
 fn objects_that_change_and_get_mail_while_they_are_sent_arrive_whole() {
-    let mut stage = stage(&[stones(100), RESTLESS], |settings| settings.bytes_per_second = 2500);
+    let mut stage = stage(&[stones(100), RESTLESS], |settings| settings.bytes_per_second = 1000);
     let ann = stage.add(peer("ann", Weather { loss: 0.05, ..Weather::round_trip(60) }, |_| {}));
     stage.settle();
     assert_eq!(shown(&stage, ann).population(), 101);
