@@ -18,6 +18,10 @@ impl Allowance {
         Allowance { left: most, per_frame, most, fps }
     }
 
+    pub fn empty(&mut self) {
+        self.left = 0;
+    }
+
     pub fn next_frame(&mut self) {
         self.left = (self.left + self.per_frame).min(self.most);
     }

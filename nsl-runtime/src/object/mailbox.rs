@@ -45,6 +45,11 @@ impl Mailbox {
         self.0.get_or_insert_default().overflowed = overflowed;
     }
 
+    /// How many messages of one type are waiting.
+    pub fn count_of(&self, number: u16) -> usize {
+        self.queues().iter().find(|queue| queue.number == number).map_or(0, |queue| queue.messages.len())
+    }
+
     pub fn holds_any(&self, numbers: &[u16]) -> bool {
         self.queues().iter().any(|queue| !queue.messages.is_empty() && numbers.contains(&queue.number))
     }

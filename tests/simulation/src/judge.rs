@@ -76,7 +76,7 @@ impl Judge {
         for output in world.outputs() {
             let OutputKind::Event(event) = &output.kind else { continue };
             let list = match &output.to {
-                Some(who) => truth.players.get_mut(&name_of(who)).map(|outlook| &mut outlook.private_events),
+                Some(who) => Some(&mut truth.players.entry(name_of(who)).or_default().private_events),
                 None => truth.objects.contains_key(&output.by).then(|| truth.events.entry(output.by).or_default()),
             };
             list.into_iter().for_each(|list| list.push(event.clone()));
@@ -109,7 +109,9 @@ impl Judge {
         for report in peer.client.events().iter().filter(|it| it.stage == Stage::Confirmed && it.frame == frame) {
             confirmed.entry(report.by).or_default().push(report.event.clone());
         }
-        let outlook = &truth.players[name];
+        // A player gets the frame in which it is kicked.
+        let gone = Outlook::default();
+        let outlook = truth.players.get(name).unwrap_or(&gone);
         let is_due = |by: Ref| match self.sees(name, frame - 1, by) && !peer.is_arriving {
             _ if outlook.was_commanded => confirmed.contains_key(&by),
             is_seen => is_seen,

@@ -77,6 +77,7 @@ impl Service {
         let ticket_secret = folder.as_ref().map_or_else(random_bytes, DataFolder::ticket_secret);
         let journal = folder.map(|folder| folder.keep(&mut world, checkpoint_interval)).transpose()?;
         let mut settings = ServerSettings::default();
+        settings.away_players = limits.connections;
         (settings.lag_frames, settings.grace, settings.handshake) = (limits.lag_frames, limits.grace, limits.handshake);
         (settings.input_bytes, settings.inputs_per_second) = (limits.input_bytes, limits.inputs_per_second);
         (settings.bytes_per_second, settings.view_all) = (limits.join_bytes_per_second, view_all);

@@ -12,7 +12,7 @@ pub enum Stage {
     Predicted,
     /// It has happened on the server.
     Confirmed,
-    /// It was predicted, and has not happened.
+    /// It was predicted, and has not happened, or the client was disconnected when it did.
     Cancelled,
 }
 

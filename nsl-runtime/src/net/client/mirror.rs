@@ -39,6 +39,10 @@ fn horizon(store: &mut Store) -> &mut Horizon {
     store.horizon.get_or_insert_default()
 }
 
+fn misfit(error: Malformed) -> String {
+    format!("an update does not fit the objects here ({error})")
+}
+
 impl Mirror {
     /// The world has no objects.
     pub fn new(mut world: Simulation, frame: u64) -> Mirror {
@@ -79,14 +83,20 @@ impl Mirror {
             findings.trouble = Some(format!("{}{id} read {}{lacked}, unlike on the server", name(id), name(lacked)));
         }
 
+        if let Err(error) = prepared {
+            findings.trouble = Some(misfit(error));
+        }
+
+        // Whatever was wrong is put right by starting over.
         let before = update.starts_over.then(|| self.start_over());
+        findings.trouble.take_if(|_| update.starts_over);
         let store = self.world.parts().0;
         horizon(store).is_complete ^= update.toggles_completeness;
         let portraits = std::mem::take(&mut update.portraits);
         portraits.iter().for_each(|portrait| _ = self.ghosts.remove(&portrait.id));
         let entered = if portraits.is_empty() { Ok(()) } else { store.rearrange().hold(portraits) };
-        if let Err(error) = prepared.and(entered) {
-            findings.trouble = Some(format!("an update does not fit the objects here ({error})"));
+        if let Err(error) = entered {
+            findings.trouble = Some(misfit(error));
         }
         let mut comparable = before.iter().flatten().filter(|object| !update.excused.contains(&object.id));
         findings.difference = comparable.find_map(|ours| between(ours, &self.world.inspect(ours.id)?));

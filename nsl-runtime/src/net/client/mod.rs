@@ -20,7 +20,7 @@ use self::line::Line;
 use self::outbox::Outbox;
 pub use self::outbox::SubmitError;
 pub use self::settings::{Audit, ClientSettings, ClientStats, Status};
-use super::wire::{Hello, ToServer, Welcome};
+use super::wire::{Hello, Ticket, ToServer, Welcome};
 use super::{Goodbye, Login, Packet, Reason};
 use crate::id::{LAST_FRAME, Ref};
 use crate::program::Program;
@@ -43,6 +43,8 @@ pub struct Client {
     game: Option<Game>,
     /// Whether the game began on the present line.
     is_game_current: bool,
+    /// From a welcome whose connection broke before the game began.
+    unused_ticket: Option<Ticket>,
     books: Books,
     /// The latest time that it has been told.
     now: Duration,
@@ -62,6 +64,7 @@ impl Client {
             line: Line::default(),
             game: None,
             is_game_current: false,
+            unused_ticket: None,
             books: Books::default(),
             now: Duration::ZERO,
             name_may_be_own_until: Duration::ZERO,
@@ -70,12 +73,14 @@ impl Client {
 
     /// Notes that a new connection is up, and says hello on it. If it has had a session, it asks to resume that.
     pub fn connected(&mut self, has_datagrams: bool, now: Duration) {
-        let welcomed = self.line.welcome.take().map(|welcome| welcome.ticket);
+        if let Some(welcome) = self.line.welcome.take() {
+            self.unused_ticket = Some(welcome.ticket);
+        }
         (self.line, self.is_game_current) = (Line::open(has_datagrams, now), false);
         if let Status::Closed(_) = self.status {
             return self.line.packets.push_back(Packet::Close);
         }
-        let ticket = welcomed.or_else(|| self.game.as_ref().map(|game| game.ticket.clone()));
+        let ticket = self.unused_ticket.clone().or_else(|| self.game.as_ref().map(|game| game.ticket.clone()));
         let hello = Hello { fingerprint: self.program.fingerprint(), login: self.login.clone(), ticket };
         self.line.send(&ToServer::Hello(hello), &mut self.books.stats);
         self.status = Status::Greeting;
@@ -100,8 +105,9 @@ impl Client {
         self.line.packets.clear();
     }
 
-    /// Ends the session.
+    /// Ends the session, after the inputs that have been submitted for the next frames.
     pub fn leave(&mut self) {
+        self.flush(self.now);
         if self.is_connected() {
             self.line.send(&ToServer::Leave, &mut self.books.stats);
         }
@@ -238,7 +244,7 @@ impl Client {
             books.outbox = Outbox::starting_at(applied);
             books.ledger.cancel_all();
         }
-        (self.game, self.is_game_current) = (Some(game), true);
+        (self.game, self.is_game_current, self.unused_ticket) = (Some(game), true, None);
         if self.status == Status::Greeting {
             self.status = Status::Playing;
         }

@@ -82,7 +82,14 @@ impl Outbox {
     /// On a new connection, to a server that has applied this many of the session's inputs.
     pub fn resume(&mut self, applied: u64) -> u64 {
         self.sent = 0;
-        self.confirm(applied.wrapping_sub(self.first))
+        let count = applied.wrapping_sub(self.first);
+        self.first = applied;
+        // A server that has lost its last frames has applied fewer than it once said, and none of these.
+        if count > self.waiting.len() as u64 {
+            return 0;
+        }
+        self.waiting.drain(..count as usize);
+        count
     }
 
     /// The frame of the earliest.

@@ -78,6 +78,8 @@ pub(super) struct Wishes {
 /// What the first half of a frame leaves for the second.
 #[derive(Default)]
 struct Draft {
+    /// Whether the player was in the world while the frame ran.
+    has_player: bool,
     /// Each with whether the client has held it until now.
     new_ghosts: Vec<(Handle, bool)>,
     dropped_ghosts: Vec<Handle>,
@@ -141,6 +143,12 @@ impl Replica {
             wishes: Wishes::default(),
             update: None,
         }
+    }
+
+    /// Starts it with no bytes saved up.
+    pub fn without_savings(mut self) -> Replica {
+        self.allowance.empty();
+        self
     }
 
     /// How many ghosts the client has.

@@ -11,6 +11,8 @@ use crate::output::OutputKind;
 
 /// An object that would bring more new ghosts than this in one frame is sent whole instead, if that is smaller.
 pub(super) const MANY_GHOSTS: usize = 256;
+/// If it reads no more than this, it gets that many a frame meanwhile, and so can be run and predicted in the end.
+const MOST_GATHERED: usize = 2048;
 /// About what a new ghost takes.
 pub(super) const GHOST_BYTES: usize = 24;
 /// In canonical bytes, which are several times as many as on the wire.
@@ -19,6 +21,7 @@ const SMALL_GHOST_BYTES: usize = 512;
 impl Replica {
     pub(super) fn find_needs(&mut self, scene: Scene<'_>, marks: &mut Marks) {
         let Scene { store, reads, lanes, .. } = scene;
+        self.draft.has_player = store.players.get(&self.name).is_some();
         self.held.iter().for_each(|&handle| marks.set(handle, Mark::Held));
         self.leaving.iter().for_each(|&handle| marks.set(handle, Mark::Leaving));
         self.ghosts.iter().for_each(|&(handle, _)| marks.set(handle, Mark::Ghost));
@@ -46,6 +49,10 @@ impl Replica {
             absent.iter().for_each(|&id| self.note_status(id, Status::Vacant, store.frame));
         }
 
+        if !self.draft.excused.is_empty() {
+            self.gather_for_excused(scene, marks, &mut asked);
+        }
+
         self.drop_unread(scene, marks, &mut asked);
         for handle in asked.into_iter().filter(|&handle| marks.of(handle) != Mark::Ghost) {
             self.note_status(store.directory.id(handle), store.directory.status(handle), store.frame);
@@ -53,6 +60,22 @@ impl Replica {
         if self.has_backlog {
             self.witness_events(scene, marks);
         }
+    }
+
+    /// Brings in some of what the excused objects read, the eldest first.
+    fn gather_for_excused(&mut self, scene: Scene<'_>, marks: &mut Marks, asked: &mut Vec<Handle>) {
+        let mut lacked = Vec::new();
+        for &reader in &self.draft.excused {
+            let mut reads = scene.reads.of(reader, scene.lanes).0.to_vec();
+            reads.sort_unstable();
+            reads.dedup();
+            if reads.len() <= MOST_GATHERED {
+                lacked.extend(reads.into_iter().filter(|&read| !marks.try_note(read)));
+            }
+        }
+        lacked.sort_by_cached_key(|&read| (scene.store.directory.id(scene.reads.handle(read)), read.is_of_fields()));
+        lacked.dedup();
+        lacked.into_iter().take(MANY_GHOSTS).for_each(|read| self.note_lack(read, scene, marks, asked));
     }
 
     /// Adds to `asked` an object of which only the status was needed.
@@ -121,7 +144,10 @@ fn reads_too_much(reader: Handle, scene: Scene<'_>, marks: &Marks) -> bool {
     if present.len() + absent.len() <= MANY_GHOSTS {
         return false;
     }
-    let ghosts = unknown(present, scene, marks).len() + absent.len();
+    // A status takes a few bytes and is remembered, so it takes thousands of those to count.
+    let of_fields = Vec::from_iter(present.iter().copied().filter(|read| read.is_of_fields()));
+    let all = unknown(present, scene, marks).len() + absent.len();
+    let ghosts = if all > MOST_GATHERED { all } else { unknown(&of_fields, scene, marks).len() };
     ghosts > MANY_GHOSTS && scene.store.portrait(reader).body.len() < ghosts * GHOST_BYTES
 }
 

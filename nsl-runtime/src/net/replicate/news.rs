@@ -9,12 +9,14 @@ use crate::id::{Handle, Ref};
 use crate::net::wire::Update;
 use crate::object::Status;
 use crate::output::OutputKind;
-use crate::store::{Arrival, Origin, Store};
+use crate::store::{Arrival, Origin, Player, Store};
 
 impl Replica {
     pub(super) fn write_update(&mut self, scene: Scene<'_>, ending: Ending<'_>, marks: &mut Marks) {
         let (store, wishes) = (scene.store, take(&mut self.wishes));
-        let Some(player) = store.players.get(&self.name) else { return };
+        if !self.draft.has_player {
+            return;
+        }
         let mut update = Update { pace: wishes.pace, starts_over: wishes.starts_over, ..Update::default() };
         self.drop_idle(ending.tracks, marks);
         self.add_ghosts(&mut update, scene, ending, marks);
@@ -32,10 +34,38 @@ impl Replica {
         } else {
             update.portraits.extend(update.excused.iter().map(|id| store.portrait(id.handle())));
         }
+        // A player that was kicked in this frame still gets its events, and no new objects.
+        let estimate = store.players.get(&self.name).map_or(0, |player| {
+            let estimate = self.add_view(&mut update, player, &newborn, wishes.is_congested, (scene, ending), marks);
+            update.hash = ending.whole_hash.map(|whole| match self.is_complete {
+                true => whole,
+                false => hash_of(store, self.held.iter().chain(&self.leaving).copied()),
+            });
+            estimate
+        });
+
+        let (bytes, portrait_bytes) =
+            update.pack(store.frame, store.program.schema(), scene.layouts, &mut self.codebook);
+        // The portraits of excused objects are like ghosts' surprises: charging for them could starve a join.
+        self.allowance.spend(if estimate > 0 { portrait_bytes as i64 - estimate as i64 } else { 0 });
+        self.update = Some(bytes);
+    }
+
+    /// Gives the bytes that were set aside for the objects that enter.
+    fn add_view(
+        &mut self,
+        update: &mut Update<'_>,
+        player: &Player,
+        newborn: &[Handle],
+        is_congested: bool,
+        (scene, ending): (Scene<'_>, Ending<'_>),
+        marks: &mut Marks,
+    ) -> usize {
+        let store = scene.store;
         let was_complete = self.is_complete;
-        let mut wanted = self.follow_view(player, &newborn, store, ending.aftermath, marks);
+        let mut wanted = self.follow_view(player, newborn, store, ending.aftermath, marks);
         let estimate = match &mut wanted {
-            Some(wanted) if !wishes.is_congested => self.admit(wanted, player, &mut update.portraits, scene, marks),
+            Some(wanted) if !is_congested => self.admit(wanted, player, &mut update.portraits, scene, marks),
             _ => 0,
         };
         wanted.into_iter().for_each(|unsent| self.note_backlog(unsent, player, store, marks));
@@ -45,15 +75,7 @@ impl Replica {
             self.controls = player.controls.iter().copied().collect();
             update.controls = Some(self.controls.clone());
         }
-        update.hash = ending.whole_hash.map(|whole| match self.is_complete {
-            true => whole,
-            false => hash_of(store, self.held.iter().chain(&self.leaving).copied()),
-        });
-
-        let (bytes, portrait_bytes) =
-            update.pack(store.frame, store.program.schema(), scene.layouts, &mut self.codebook);
-        self.allowance.spend(portrait_bytes.min(estimate) as i64 - estimate as i64);
-        self.update = Some(bytes);
+        estimate
     }
 
     fn add_ghosts<'a>(&mut self, update: &mut Update<'a>, scene: Scene<'_>, ending: Ending<'a>, marks: &mut Marks) {

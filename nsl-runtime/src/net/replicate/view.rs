@@ -136,7 +136,8 @@ impl Replica {
         while admitted < most && self.allowance.left() > 0 {
             let id = wanted[admitted];
             let portrait = store.portrait(id.handle());
-            let bytes = ENVELOPE_BYTES + portrait.body.len();
+            let mail: usize = portrait.envelope.mailbox.iter().map(|message| message.to_bytes().len()).sum();
+            let bytes = ENVELOPE_BYTES + portrait.body.len() + mail + portrait.envelope.watches.len() * Ref::BYTES;
             // What it has just read, it will read again, and those ghosts are part of its cost.
             let present = if id.birth_frame() < store.frame { reads.of(id.handle(), lanes).0 } else { &[] };
             let ghosts = unknown(present, scene, marks);

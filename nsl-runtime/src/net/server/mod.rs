@@ -147,8 +147,7 @@ impl Server {
     pub fn step(&mut self, now: Duration) -> Result<(), Stopped> {
         self.expire(now);
         self.inputs = std::mem::take(&mut self.queued);
-        let (frame, fps) = (self.world.frame() + 1, self.world.fps());
-        self.seats.values_mut().for_each(|seat| seat.prepare(frame, fps, &self.settings, now, &mut self.inputs));
+        self.seats.values_mut().for_each(|seat| seat.prepare(&self.world, &self.settings, now, &mut self.inputs));
         let mut replicas = Vec::from_iter(self.seats.values_mut().map(|seat| &mut seat.replica));
         let depth = self.world.store().stack_depth();
         with_deep_stack(depth, || self.replicator.step(&mut self.world, &self.inputs, &mut replicas))?;
@@ -212,7 +211,10 @@ impl Server {
         match message {
             ToServer::Report(report) => return seat.take_report(report, &self.world, &self.settings, now),
             ToServer::Repair => seat.wants_repair = true,
-            ToServer::Leave => return Err(Reason::Left.into()),
+            ToServer::Leave => {
+                seat.release_inputs(u64::MAX, &self.world, &mut self.queued);
+                return Err(Reason::Left.into());
+            }
             ToServer::Hello(_) | ToServer::Stranger(_) => return Err(Reason::Garbage.because("a second hello")),
         }
         Ok(())
@@ -297,6 +299,8 @@ impl Server {
         for (name, session) in Vec::from_iter(self.sessions.extract_if(.., |name, it| !has_player(name, it))) {
             if let Session::Connected(id) = session {
                 let why = kicks.iter().find(|(kicked, _)| *kicked == name).map_or("", |(_, why)| why);
+                let last_update = self.seats.get_mut(&id).and_then(|seat| seat.since.and(seat.replica.update.take()));
+                self.packets.extend(last_update.map(|update| (id, Packet::Message(update))));
                 self.close(id, Reason::Kicked.because(why));
             }
             self.notices.push_back(Notice::Left { who: Client(Some(name)) });
@@ -308,7 +312,8 @@ impl Server {
         let is_final = goodbye.reason.is_final();
         let Some(seat) = self.close(id, goodbye) else { return };
         // A client that has said nothing since its welcome may have no ticket, and would find its own name in use.
-        if is_final || !seat.has_reported && !seat.is_resumed {
+        let has_no_ticket = !seat.has_reported && !seat.is_resumed;
+        if is_final || has_no_ticket || self.sessions.len() - self.seats.len() > self.settings.away_players {
             self.end_session(seat.name);
         } else {
             self.sessions.insert(seat.name, Session::Away(Some(now)));

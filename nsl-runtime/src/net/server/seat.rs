@@ -63,8 +63,15 @@ impl Seat {
         // An honest client reports at most twice for a frame or an input, and a stall delays its reports, not ends them.
         let messages = inputs.saturating_add(fps + 100).saturating_mul(4);
         let burst = settings.lag_frames.saturating_add(INPUT_WINDOW as u32).saturating_mul(4).saturating_add(messages);
+        let mut replica = Replica::new(name.clone(), settings.view_all, settings.bytes_per_second, fps);
+        let mut input_allowance = Allowance::new(inputs, inputs, fps);
+        // Connecting again and again must not get a client more than staying would.
+        if is_resumed {
+            replica = replica.without_savings();
+            input_allowance.empty();
+        }
         Seat {
-            replica: Replica::new(name.clone(), settings.view_all, settings.bytes_per_second, fps),
+            replica,
             name,
             is_resumed,
             since: None,
@@ -73,11 +80,11 @@ impl Seat {
             has_reported: false,
             inputs: VecDeque::new(),
             next_input: 0,
-            input_allowance: Allowance::new(inputs, inputs, fps),
+            input_allowance,
             message_allowance: Allowance::new(messages, burst, fps),
             clock_origin_ms: Some(milliseconds(now)),
             wants_repair: false,
-            last_repair: None,
+            last_repair: is_resumed.then(|| world.frame()),
             recent: has_datagrams.then(VecDeque::new),
         }
     }
@@ -119,18 +126,14 @@ impl Seat {
         Ok(())
     }
 
-    /// Adds the inputs that are due in `frame`, and tells the replica what the session wants of its update.
-    pub fn prepare(&mut self, frame: u64, fps: u32, settings: &ServerSettings, now: Duration, inputs: &mut Vec<Input>) {
-        let wishes = &mut self.replica.wishes;
+    /// Adds the inputs that are due in the next frame, and tells the replica what the session wants of its update.
+    pub fn prepare(&mut self, world: &Simulation, settings: &ServerSettings, now: Duration, inputs: &mut Vec<Input>) {
+        let (frame, fps) = (world.frame() + 1, world.fps());
         self.input_allowance.next_frame();
         self.message_allowance.next_frame();
-        while self.input_allowance.left() > 0
-            && let Some((_, to, input)) = self.inputs.pop_front_if(|(due, ..)| *due <= frame)
-        {
-            self.input_allowance.spend(1);
-            wishes.pace.applied += 1;
-            inputs.push(Input::Submit { who: Client(Some(self.name.clone())), to, input });
-        }
+        let applied = self.release_inputs(frame, world, inputs);
+        let wishes = &mut self.replica.wishes;
+        wishes.pace.applied = applied;
         let age = frame - self.base;
         if (age - 1).is_multiple_of((fps / 4).max(4).into()) {
             let world_ms = (age * 1000 / u64::from(fps)) as i64;
@@ -141,6 +144,25 @@ impl Seat {
         if self.wants_repair && is_rested && !wishes.is_congested {
             (wishes.starts_over, self.wants_repair, self.last_repair) = (true, false, Some(frame));
         }
+    }
+
+    /// Adds the inputs that are due by `frame` and may be applied now, and gives their number.
+    pub fn release_inputs(&mut self, frame: u64, world: &Simulation, inputs: &mut Vec<Input>) -> u64 {
+        let (store, before) = (world.store(), inputs.len());
+        // An object that does not take its inputs would otherwise grow until no client could be sent it.
+        let is_clogged = |to: Ref, input: &Parcel| {
+            let controls = store.players.get(&self.name).into_iter().flat_map(|player| &player.controls);
+            let mut receivers = controls.filter(|&&id| to.is_null() || id == to);
+            receivers.any(|id| store.header(id.handle()).mailbox.count_of(input.number()) >= INPUT_WINDOW)
+        };
+        while self.input_allowance.left() > 0
+            && let Some((_, to, input)) =
+                self.inputs.pop_front_if(|(due, to, it)| *due <= frame && !is_clogged(*to, it))
+        {
+            self.input_allowance.spend(1);
+            inputs.push(Input::Submit { who: Client(Some(self.name.clone())), to, input });
+        }
+        (inputs.len() - before) as u64
     }
 
     pub fn has_started_over(&self, frame: u64) -> bool {

@@ -15,6 +15,8 @@ pub struct ServerSettings {
     pub lag_frames: u32,
     /// How long a player stays in the world after its connection is lost. 30 seconds by default.
     pub grace: Duration,
+    /// How many players may be in their grace period at once. Any further one leaves at once. 4,096 by default.
+    pub away_players: usize,
     /// How long a connection may take to say hello. 5 seconds by default.
     pub handshake: Duration,
     /// How fast objects that enter a view are sent to one client. A million by default.
@@ -32,6 +34,7 @@ impl Default for ServerSettings {
         ServerSettings {
             lag_frames: 150,
             grace: Duration::from_secs(30),
+            away_players: 4096,
             handshake: Duration::from_secs(5),
             bytes_per_second: 1_000_000,
             inputs_per_second: 120,

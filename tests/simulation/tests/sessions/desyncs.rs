@@ -78,3 +78,18 @@ fn repairs_come_at_a_bounded_rate() {
     }
     assert!((3..=5).contains(&repairs(&stage)), "{} in ten seconds", repairs(&stage));
 }
+
+#[test]
+fn an_object_that_strays_until_its_repair_is_not_blamed_on_the_repair() {
+    let mut stage = plain_stage();
+    let ann = join(&mut stage, "ann", 100);
+    stage.is_lenient = true;
+    submit(&mut stage, ann, input!(Stray));
+    while stage.peers[ann].desyncs.is_empty() {
+        stage.run_frames(1);
+    }
+    let repaired_in = stage.peers[ann].client.confirmed_frame();
+    stage.run_frames(90);
+    // It strays again in the frame after, and that is the next desync.
+    assert_eq!(stage.peers[ann].desyncs[1].frame, repaired_in + 1);
+}

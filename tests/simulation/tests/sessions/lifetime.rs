@@ -169,3 +169,64 @@ fn a_guest_whose_welcome_is_lost_does_not_find_its_own_name_in_use() {
         assert_eq!(*stage.peers[ann].client.status(), Status::Playing, "{server_notices:?}");
     }
 }
+
+#[test]
+fn a_kicked_player_gets_the_events_of_its_last_frame() {
+    let mut stage = plain_stage();
+    let ann = join(&mut stage, "ann", 60);
+    submit(&mut stage, ann, input!(Insult));
+    stage.run_frames(20);
+    assert_eq!(told::<Answer>(&stage, ann).last(), Some(&nsl_runtime::net::Stage::Confirmed));
+    assert_eq!(last_words(&stage, ann), "kicked from the game: rude");
+}
+
+#[test]
+fn an_input_just_before_leaving_is_applied() {
+    let mut stage = plain_stage();
+    let ann = join(&mut stage, "ann", 60);
+    let id = pawn(&stage, "ann");
+    submit(&mut stage, ann, input!(Add, amount: 5));
+    stage.peers[ann].client.leave();
+    stage.run_frames(10);
+    assert_eq!(field(stage.server.world(), id, "total").to_string(), "5");
+}
+
+#[test]
+fn only_so_many_players_wait_in_their_grace_period() {
+    let mut stage = stage(&[], |settings| settings.away_players = 1);
+    for peer in ["ann", "bob"].map(|name| join(&mut stage, name, 0)) {
+        stage.cut(peer, [Some(ms(0)); 2]);
+        stage.peers[peer].unreachable_until = stage.now + ms(5000);
+        stage.run_frames(5);
+    }
+    assert_eq!(stage.lines, ["ann joined", "bob joined", "bob left"]);
+}
+
+#[test]
+fn connecting_again_does_not_raise_the_rate_of_inputs() {
+    let mut stage = stage(&[], |settings| settings.inputs_per_second = 30);
+    let ann = join(&mut stage, "ann", 0);
+    (0..250).for_each(|_| submit(&mut stage, ann, input!(Add, amount: 1)));
+    for _ in 0..5 {
+        stage.run_frames(20);
+        stage.cut(ann, [Some(ms(0)); 2]);
+    }
+    let applied: u32 = on_server(&stage, "ann", "total").parse().unwrap();
+    assert!(stage.peers[ann].client.stats().resumes >= 4 && applied <= 30 + 100, "{applied} in 100 frames");
+}
+
+#[test]
+fn inputs_wait_while_their_receiver_takes_none() {
+    let mut stage = plain_stage();
+    let ann = join(&mut stage, "ann", 0);
+    submit(&mut stage, ann, input!(Doze, frames: 99));
+    stage.run_frames(3);
+    for _ in 0..90 {
+        (0..4).for_each(|_| submit(&mut stage, ann, input!(Add, amount: 1)));
+        stage.run_frames(1);
+    }
+    let waiting = stage.server.world().inspect(pawn(&stage, "ann")).unwrap().mailbox.len();
+    assert!((256..270).contains(&waiting), "{waiting} in the mailbox");
+    stage.settle();
+    assert_eq!(on_server(&stage, "ann", "total"), "360");
+}

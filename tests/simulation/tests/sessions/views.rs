@@ -70,3 +70,27 @@ fn flicker_at_the_edge_of_a_view_costs_bounded_bytes() {
         assert_eq!(shown(&stage, ann).population(), 4);
     }
 }
+
+/// The bytes in a second, and the predicted frames that were incomplete, once a pawn has read stones for a while.
+fn cost_of_a_survey(count: i64) -> (u64, u64) {
+    let mut stage = stage(&[stones(count), OWN_PAWN_ONLY], |_| {});
+    let ann = join(&mut stage, "ann", 100);
+    submit(&mut stage, ann, input!(Survey));
+    stage.run_frames(20);
+    let before = stage.peers[ann].client.stats();
+    stage.run_frames(30);
+    let after = stage.peers[ann].client.stats();
+    (after.bytes_in - before.bytes_in, after.incomplete_frames - before.incomplete_frames)
+}
+
+#[test]
+fn an_object_that_keeps_reading_hundreds_of_others_comes_to_be_predicted() {
+    let (bytes, incomplete) = cost_of_a_survey(700);
+    assert!(bytes <= 8 * 30 && incomplete == 0, "{bytes} bytes, {incomplete} incomplete frames");
+}
+
+#[test]
+fn an_object_that_reads_thousands_is_sent_in_their_place() {
+    let (bytes, incomplete) = cost_of_a_survey(3000);
+    assert!(bytes <= 100 * 30 && incomplete > 0, "{bytes} bytes, {incomplete} incomplete frames");
+}
