@@ -10,6 +10,7 @@ use crate::stats::FrameTimes;
 
 #[derive(Default)]
 pub struct Measures {
+    pub last_confirmed_frame: u64,
     /// One for each session. The last may still change.
     sessions: Vec<ClientStats>,
     /// When each input that is not yet confirmed was submitted. They are confirmed in order.
@@ -52,6 +53,7 @@ impl Measures {
         let percentile = |percent| json!(self.confirmation_times.percentile_milliseconds(percent).map(rounded));
         vec![
             ("confirmed_frames", json!(self.confirmed_frames())),
+            ("last_confirmed_frame", json!(self.last_confirmed_frame)),
             ("rollbacks", json!(rollbacks)),
             ("resimulated_frames", json!(resimulated)),
             ("mean_rollback", json!(rounded(resimulated as f64 / rollbacks.max(1) as f64))),

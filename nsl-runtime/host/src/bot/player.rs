@@ -106,6 +106,7 @@ impl Bot {
     fn observe(&mut self, caller: &Caller, stage: &Stage<'_>, now: Instant) {
         let session = &caller.session;
         self.measures.update(session.stats(), now);
+        self.measures.last_confirmed_frame = self.measures.last_confirmed_frame.max(session.confirmed_frame());
         stage.show_progress(self.measures.confirmed_frames());
         let Some(world) = session.world() else { return };
         if self.began.1 != session.joined_frame() {
