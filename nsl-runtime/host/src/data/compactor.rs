@@ -54,7 +54,7 @@ pub fn run(shared: &Shared, threads: usize, jobs: &Receiver<Job>) {
             warn!(frame = job.frame, cause, "a checkpoint failed; the next will be tried as usual");
         } else {
             shared.checkpoint_frame.store(job.frame, Relaxed);
-            debug!(frame = job.frame, seconds = began.elapsed().as_secs_f32(), "wrote a checkpoint");
+            debug!(frame = job.frame, milliseconds = began.elapsed().as_millis() as u64, "wrote a checkpoint");
         }
     }
 }

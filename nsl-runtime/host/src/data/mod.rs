@@ -78,8 +78,8 @@ impl DataFolder {
         let Some(&checkpoint) = self.contents.checkpoints.last() else { return Ok(None) };
         let began = Instant::now();
         let world = recovery::recover(&self.folder, program, options, checkpoint, &self.contents.logs, &|| true)?;
-        let seconds = began.elapsed().as_secs_f32();
-        info!(folder = ?self.path(), frame = world.frame(), checkpoint, seconds, "restored the world");
+        let milliseconds = began.elapsed().as_millis() as u64;
+        info!(folder = %self.path().display(), frame = world.frame(), checkpoint, milliseconds, "restored the world");
         Ok(Some(world))
     }
 

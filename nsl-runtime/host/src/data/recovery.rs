@@ -36,7 +36,7 @@ pub fn recover(
             } else if log.after == world.frame() {
                 follow(&mut world, &path, log.is_fresh, goes_on)?;
             } else if log.is_fresh {
-                warn!(file = ?path, "passed over a log whose earlier frames did not reach the disk");
+                warn!(file = %path.display(), "passed over a log whose earlier frames did not reach the disk");
             } else {
                 let cause = format!("the files before it lead to frame {}, not to {}", world.frame(), log.after);
                 return Err(DataError(format!(
@@ -81,7 +81,7 @@ fn follow(world: &mut Simulation, path: &Path, is_fresh: bool, goes_on: &dyn Fn(
             Ok(LogEntry::Torn) => {
                 if log.position() < bytes.len() {
                     let (frame, bytes) = (world.frame(), bytes.len() - log.position());
-                    warn!(file = ?path, frame, bytes, "passed over a torn write at the end of a log");
+                    warn!(file = %path.display(), frame, bytes, "passed over a torn write at the end of a log");
                 }
                 break;
             }
