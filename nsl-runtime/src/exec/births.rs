@@ -97,7 +97,9 @@ impl<'frame> Cx<'frame> {
     /// The place in the lane of an object that the running one has made in this frame.
     pub(super) fn birth_of(&self, id: Ref) -> Option<usize> {
         let (family, first) = self.children?;
-        family.ordinal_of(id)?.checked_add(first).filter(|&place| place < self.lane.births.len())
+        let place = family.ordinal_of(id)?.checked_add(first)?;
+        // A reference from a file or a server can have any class.
+        (self.lane.births.get(place)?.id.class() == id.class()).then_some(place)
     }
 
     fn missing(&mut self, id: Ref) -> Raised {

@@ -46,7 +46,9 @@ impl Envelope<Parcel> {
     /// The header of the object at `handle`, at the end of `frame`.
     pub(super) fn into_header(self, frame: u64, handle: Handle, program: &Program) -> Result<Header, Malformed> {
         let idle = program.schema().classes[handle.class()].execute == Execute::None && !self.overflowed;
-        if self.wake.is_some_and(|wake| wake <= frame || idle || self.ended) {
+        // An object that yields in the last frame is due in one that never comes.
+        let wakes = frame + 1..=LAST_FRAME.max(frame + 1);
+        if self.wake.is_some_and(|wake| !wakes.contains(&wake) || idle || self.ended) {
             return Err(Malformed("an object that wakes when it cannot"));
         }
         let heed = heed(self.heeds.as_deref(), program.0.wait_lists)?;

@@ -7,6 +7,11 @@ pub mod crowd {
     nsl_runtime::include_world!("crowd");
 }
 
+/// A little of everything that bytes can describe.
+pub mod fair {
+    nsl_runtime::include_world!("fair");
+}
+
 /// A program with nothing in it.
 pub mod map {
     nsl_runtime::include_world!("map");

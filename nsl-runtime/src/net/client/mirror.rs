@@ -22,8 +22,11 @@ pub(super) struct Mirror {
     pub layouts: Vec<Layout>,
     /// As at the last confirmed frame. They are in no history: the store's copy of one that moves is written anew
     /// before each frame.
-    ghosts: BTreeMap<Ref, Ghost>,
+    ghosts: Ghosts,
 }
+
+/// A reference's class is no part of its order, and a server may send two that differ in nothing else.
+type Ghosts = BTreeMap<(Ref, u16), Ghost>;
 
 /// What a confirmed frame showed.
 #[derive(Default)]
@@ -93,7 +96,7 @@ impl Mirror {
         let store = self.world.parts().0;
         horizon(store).is_complete ^= update.toggles_completeness;
         let portraits = std::mem::take(&mut update.portraits);
-        portraits.iter().for_each(|portrait| _ = self.ghosts.remove(&portrait.id));
+        portraits.iter().for_each(|portrait| _ = self.ghosts.remove(&(portrait.id, portrait.id.class())));
         let entered = if portraits.is_empty() { Ok(()) } else { store.rearrange().hold(portraits) };
         if let Err(error) = entered {
             findings.trouble = Some(misfit(error));
@@ -123,7 +126,7 @@ impl Mirror {
                 outcome = outcome.and(correct(&mut self.ghosts, *id, surprise, layout, &mut rearranging));
             }
             for &id in &update.dropped {
-                self.ghosts.remove(&id);
+                self.ghosts.remove(&(id, id.class()));
                 rearranging.forget(id);
             }
             update.excused.iter().for_each(|&id| rearranging.excuse(id));
@@ -140,7 +143,7 @@ impl Mirror {
     fn run(&mut self, inputs: &[(Ref, Parcel)], is_guess: bool) {
         let (store, engine) = self.world.parts();
         let mut body = Writer::default();
-        for (&id, ghost) in self.ghosts.iter().filter(|(_, ghost)| ghost.is_moving()) {
+        for (&(id, _), ghost) in self.ghosts.iter().filter(|(_, ghost)| ghost.is_moving()) {
             // One that does not fit was reported when it was corrected.
             let _ = write(id, ghost, &self.layouts[usize::from(id.class())], store, &mut body);
         }
@@ -167,26 +170,23 @@ impl Mirror {
 }
 
 fn correct(
-    ghosts: &mut BTreeMap<Ref, Ghost>,
+    ghosts: &mut Ghosts,
     id: Ref,
     surprise: &Surprise,
     layout: &Layout,
     rearranging: &mut Rearranging<'_>,
 ) -> Result<(), Malformed> {
-    let known = rearranging.store.directory.find(id);
+    let (key, known) = ((id, id.class()), rearranging.store.directory.find(id));
     let status = known.map(|handle| rearranging.store.directory.status(handle));
     if let Some(handle) = known.filter(|_| status.is_some_and(Status::is_held)) {
         let mut fields = Writer::default();
         rearranging.store.share(handle, &mut fields);
-        ghosts.insert(id, Ghost::still(layout, &fields.bytes));
-    } else if known.is_none() || !ghosts.contains_key(&id) {
-        // The key is replaced too, since a reference's class is no part of its order.
-        ghosts.remove(&id);
-        ghosts.insert(id, Ghost::blank(layout));
+        ghosts.insert(key, Ghost::still(layout, &fields.bytes));
+    } else if known.is_none() {
+        ghosts.remove(&key);
     }
     let (handle, store) = (rearranging.make_ghost(id), &mut *rearranging.store);
-    let (_, ghost) = (ghosts.range_mut(id..=id).find(|(key, _)| key.class() == id.class()))
-        .ok_or(Malformed("one object with two classes"))?;
+    let ghost = ghosts.entry(key).or_insert_with(|| Ghost::blank(layout));
     ghost.apply(layout, store.frame, surprise)?;
     if ghost.has_ended {
         store.directory.set_status(handle, Status::EndedGhost);

@@ -8,6 +8,8 @@ mod line;
 mod mirror;
 mod outbox;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
 use std::fmt;
