@@ -1,0 +1,3 @@
+fn main() {
+    nsl_build::compile("../api/worlds/fair.nsl");
+}

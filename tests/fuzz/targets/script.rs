@@ -1,0 +1,3 @@
+#![no_main]
+
+nsl_fuzz::target!(nsl_fuzz::script::run, nsl_fuzz::script::seeds);

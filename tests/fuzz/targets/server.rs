@@ -1,0 +1,3 @@
+#![no_main]
+
+nsl_fuzz::target!(nsl_fuzz::server::run, nsl_fuzz::server::seeds, in pieces);

@@ -1,0 +1,3 @@
+#![no_main]
+
+nsl_fuzz::target!(nsl_fuzz::source::run, nsl_fuzz::source::seeds);
