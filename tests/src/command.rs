@@ -64,7 +64,7 @@ impl Run for Command {
 /// What a command left behind. Its assertions chain, and a failed one shows the command and all its output.
 #[derive(Debug, Clone)]
 pub struct Finished {
-    command: String,
+    pub command: String,
     /// The exit status, or `None` after a signal.
     pub code: Option<i32>,
     pub stdout: String,

@@ -27,6 +27,11 @@ pub mod query {
     nsl_runtime::include_world!("query");
 }
 
+/// Players with clients.
+pub mod relay {
+    nsl_runtime::include_world!("relay");
+}
+
 /// Players.
 pub mod table {
     nsl_runtime::include_world!("table");

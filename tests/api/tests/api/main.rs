@@ -5,6 +5,8 @@ mod history;
 mod interpolation;
 mod messages;
 mod names;
+mod network;
+mod network_guide;
 mod players;
 mod queries;
 mod reading;
