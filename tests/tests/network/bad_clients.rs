@@ -39,13 +39,14 @@ fn noise(seed: u64, count: usize) -> Vec<u8> {
     (0..count).map(|_| random.u8(..)).collect()
 }
 
-/// A short message with its length, as it was on the stream.
+/// A message with its length, as it was on the stream.
 fn read_message(stream: &mut TcpStream) -> Vec<u8> {
-    let mut message = vec![0];
-    stream.read_exact(&mut message).unwrap();
-    assert!(message[0] < 0x80);
-    message.resize(1 + usize::from(message[0]), 0);
-    stream.read_exact(&mut message[1..]).unwrap();
+    let mut message = Vec::new();
+    while message.last().is_none_or(|&byte| byte >= 0x80) {
+        assert_eq!(stream.take(1).read_to_end(&mut message).unwrap(), 1);
+    }
+    let length = message.iter().rev().fold(0, |length, byte| length << 7 | u64::from(byte & 0x7f));
+    assert_eq!(stream.take(length).read_to_end(&mut message).unwrap() as u64, length);
     message
 }
 

@@ -41,17 +41,18 @@ fn a_signal_saves_the_world_and_the_replay_has_the_clients_inputs() {
 }
 
 #[test]
-fn clients_come_back_to_a_server_that_is_started_again() {
-    let bench = Bench::new();
-    let first = bench.serve("");
-    let bot = bench.start(&format!("bot {} {} --retry 600", first.address(), bench.dashes("ann", 60)));
-    first.process.wait_for("ann at 1");
-    let listen = format!("--listen {}", first.address());
-    first.process.stop().success();
-    let second = bench.serve(&listen);
-    summary(bot.finish());
-    second.process.wait_for("ann left");
-    assert_eq!(story(&second.process.stop(), "ann")[..2], ["joined", "at 1"]);
+fn clients_join_anew_when_the_server_starts_again_fresh_or_from_a_snapshot() {
+    for (options, beginning) in [("", &["joined", "at 1"][..]), ("--load end.nsls", &["left", "joined", "at 1"])] {
+        let bench = Bench::new();
+        let first = bench.serve("--save end.nsls");
+        let bot = bench.start(&format!("bot {} {} --retry 600", first.address(), bench.dashes("ann", 60)));
+        first.process.wait_for("ann at 1");
+        let listen = format!("--listen {}", first.address());
+        first.process.stop().success();
+        let second = bench.serve(&format!("{listen} {options}"));
+        assert_eq!(summary(bot.finish())["resumes"], 0);
+        assert_eq!(story(&second.process.stop(), "ann")[..beginning.len()], *beginning);
+    }
 }
 
 #[test]

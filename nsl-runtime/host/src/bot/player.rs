@@ -1,6 +1,7 @@
 //! One bot: it joins, follows its lines, and leaves.
 
 use std::collections::VecDeque;
+use std::mem;
 use std::time::{Duration, Instant};
 
 use nsl_runtime::Ref;
@@ -21,6 +22,8 @@ pub struct Bot {
     caller: Option<Caller>,
     /// The script's frame in which the present session begins, and the server's.
     began: (u64, Option<u64>),
+    /// The connection that it last played on, and how often it had resumed by then.
+    played: (Option<ConnectionId>, u64),
     is_leaving: bool,
     lost_at: Option<Instant>,
     measures: Measures,
@@ -31,9 +34,19 @@ pub struct Bot {
 
 impl Bot {
     pub fn new(Role { login, is_light, lines }: Role) -> Bot {
-        let (lines, measures) = (lines.into(), Measures::default());
-        let (caller, lost_at, name, outcome) = (None, None, None, None);
-        Bot { login, is_light, lines, caller, began: (0, None), is_leaving: false, lost_at, measures, name, outcome }
+        Bot {
+            login,
+            is_light,
+            lines: lines.into(),
+            caller: None,
+            began: (0, None),
+            played: (None, 0),
+            is_leaving: false,
+            lost_at: None,
+            measures: Measures::default(),
+            name: None,
+            outcome: None,
+        }
     }
 
     pub fn connection(&self) -> Option<ConnectionId> {
@@ -109,7 +122,12 @@ impl Bot {
         self.measures.last_confirmed_frame = self.measures.last_confirmed_frame.max(session.confirmed_frame());
         stage.show_progress(self.measures.confirmed_frames());
         let Some(world) = session.world() else { return };
-        if self.began.1 != session.joined_frame() {
+        let mut is_new_session = self.began.1.is_none();
+        if *session.status() == Status::Playing {
+            let (connection, resumes) = mem::replace(&mut self.played, (caller.connection(), session.stats().resumes));
+            is_new_session |= connection != self.played.0 && resumes == self.played.1;
+        }
+        if is_new_session {
             // After the grace period it is a new session, and the script goes on from its next line.
             if self.began.1.is_some() {
                 self.began.0 = self.lines.front().map_or(0, |line| line.frame.saturating_sub(1));

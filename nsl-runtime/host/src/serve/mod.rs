@@ -60,7 +60,7 @@ fn host(
     let (interrupt, first_frame, last_frame) = (Interrupt::watch(), world.frame(), plan.last_frame(&world, console));
     let recording = plan.begin_recording(&mut world)?;
     let announcement = options::announcement(&setup.listeners);
-    let service = Service::start(world, setup)?;
+    let mut service = Service::start(world, setup)?;
     console.report(&announcement);
     if let Some(monitor) = &service.monitor {
         info!(address = %monitor.address(), "serving /metrics and /health");
@@ -68,6 +68,7 @@ fn host(
     // What a restored world's last frame put out was shown when it first ran.
     if !plan.is_restored {
         reporter.frame(service.sessions.world());
+        service.clear_players(|who| script.lines().iter().any(|line| line.who == *who));
     }
 
     let mut host = Host { service, script, reporter, recording };

@@ -109,10 +109,11 @@ impl<S: Script> ServerBuilder<S> {
             return Err(Error::new(ErrorKind::Usage, format!("{address} is not on loopback; {advice}")));
         }
         let (mut world, mut inputs) = self.world.into_raw();
+        let mut is_restored = false;
         let folder = self.data.as_deref().map(DataFolder::open).transpose()?;
         if let Some(folder) = &folder {
             if let Some(restored) = restore(folder, &world)? {
-                (world, inputs) = (restored, Vec::new());
+                (world, inputs, is_restored) = (restored, Vec::new(), true);
             }
             if self.certificate.is_none() && addresses.iter().any(Address::is_encrypted) {
                 self.certificate = Some(Certificate::kept_in(folder.path())?);
@@ -131,6 +132,7 @@ impl<S: Script> ServerBuilder<S> {
             monitor: self.metrics.as_deref().map(Monitor::start).transpose()?,
         };
         let mut service = Service::start(world, setup)?;
+        service.clear_players(|_| is_restored);
         inputs.into_iter().for_each(|input| service.sessions.queue(input));
         Ok(Server { service, addresses, fingerprint, script: PhantomData })
     }

@@ -42,7 +42,7 @@ pub struct Server<S> {
 impl<S: Script> Server<S> {
     /// Begins to set up a server for a world, new or loaded. A recording of that world is discarded.
     ///
-    /// Players who are in it already have no connection, so they leave when the grace period is over.
+    /// Players who are in it already have no session, so they leave in the next frame.
     pub fn builder(world: World<S>) -> ServerBuilder<S> {
         ServerBuilder::new(world)
     }

@@ -5,9 +5,9 @@ use std::net::SocketAddr;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use nsl_runtime::Stopped;
 use nsl_runtime::net::{self, Authenticator, ConnectionId, Notice, Packet, Reason, ServerSettings};
-use nsl_runtime::raw::Simulation;
+use nsl_runtime::raw::{Input, Simulation};
+use nsl_runtime::{Client, Stopped};
 use tracing::{debug, info, warn};
 
 use super::pace::Pace;
@@ -100,6 +100,13 @@ impl Service {
             frame_began: epoch,
             peers: HashMap::new(),
         })
+    }
+
+    /// For a world that did not come from a data folder. No ticket fits its players, so they cannot resume, and
+    /// waiting for them would only keep their names from them.
+    pub fn clear_players(&mut self, stays: impl Fn(&Client) -> bool) {
+        let players = self.sessions.world().players().into_iter().filter(|who| !stays(who));
+        players.for_each(|who| self.sessions.queue(Input::Leave(who)));
     }
 
     /// Takes in what has arrived, runs the next frame and logs it. After an error there is nothing to publish.

@@ -106,7 +106,7 @@ impl Line {
             () = self.overflowed.notified() => Err(io::Error::other("its send queue is full")),
             () = closing => Ok(()),
             outcome = writing => outcome,
-            outcome = self.read(&mut reader, &deliver) => outcome,
+            outcome = self.read(&mut reader, &deliver) => if self.is_closing.get() { Ok(()) } else { outcome },
             outcome = self.read_datagrams(&deliver) => outcome,
         }
     }
