@@ -45,6 +45,8 @@ enum Part {
 pub(super) struct Ghost {
     parts: Vec<Part>,
     pub has_ended: bool,
+    /// On the server, the last frame for which it had to be corrected.
+    last_wrong: Option<u64>,
 }
 
 /// The empty string or list, and `null`.
@@ -66,7 +68,7 @@ impl Ghost {
             true => Part::Number { origin: 0, slope: 0 },
             false => Part::Bytes(BLANK.to_vec()),
         };
-        Ghost { parts: layout.shapes.iter().map(part).collect(), has_ended: false }
+        Ghost { parts: layout.shapes.iter().map(part).collect(), has_ended: false, last_wrong: None }
     }
 
     /// A ghost with these shared fields, which stay as they are.
@@ -76,7 +78,7 @@ impl Ghost {
             Piece::Number(origin) => Part::Number { origin, slope: 0 },
             Piece::Bytes(bytes) => Part::Bytes(bytes.to_vec()),
         };
-        Ghost { parts: layout.shapes.iter().map(part).collect(), has_ended: false }
+        Ghost { parts: layout.shapes.iter().map(part).collect(), has_ended: false, last_wrong: None }
     }
 
     pub fn is_moving(&self) -> bool {
@@ -107,7 +109,7 @@ impl Ghost {
         scratch: &mut Writer,
     ) {
         let (mut fields, mut next) = (Reader::plain(fields), Reader::plain(next));
-        let mut turns = Vec::new();
+        let (mut turns, was_right) = (Vec::new(), self.last_wrong != frame.checked_sub(1));
         for (place, (part, &shape)) in self.parts.iter_mut().zip(&layout.shapes).enumerate() {
             let pieces = (layout.take(shape, &mut fields, scratch), layout.take(shape, &mut next, scratch));
             let edit = match (&*part, pieces) {
@@ -120,7 +122,7 @@ impl Ghost {
                         continue;
                     }
                     let change = value.wrapping_sub(value_in(frame.wrapping_sub(1), origin, slope));
-                    match (shape, slope, choose_slope(shape, slope, change, next_change)) {
+                    match (shape, slope, choose_slope(shape, slope, was_right, change, next_change)) {
                         (Shape::Float, 0, 0) => Edit::Value(value),
                         (.., slope) => Edit::Number { change, slope },
                     }
@@ -130,6 +132,7 @@ impl Ghost {
             };
             part.edit(layout, shape, frame, &edit).expect("the edit was made for this part");
             edits.push((place, edit));
+            self.last_wrong = Some(frame);
         }
         // A velocity often changes a frame before the position shows it, and one surprise is cheaper than two.
         if !edits.is_empty() && !turns.is_empty() {
@@ -207,10 +210,12 @@ impl Part {
     }
 }
 
-fn choose_slope(shape: Shape, old_slope: i64, change: i64, next_change: i64) -> i64 {
+fn choose_slope(shape: Shape, old_slope: i64, was_right: bool, change: i64, next_change: i64) -> i64 {
     match shape {
         Shape::Choice => 0,
         _ if [0, change, old_slope].contains(&next_change) => next_change,
+        // What was at rest more often jumps twice than sets off. If it is wrong again, it has set off.
+        _ if old_slope == 0 && was_right => 0,
         // It is speeding up or curving. The last change is a fair guess for a prediction, and takes no more bytes.
         Shape::Float => change,
         _ => 0,

@@ -38,6 +38,13 @@ fn a_turn_is_one_surprise_whether_the_velocity_changes_before_or_after_the_move(
 }
 
 #[test]
+fn what_jumps_twice_gets_no_slope_and_what_keeps_changing_does() {
+    let course = |values: &[i64]| follow(&Vec::from_iter(values.iter().map(|&value| [value, 0]))).concat();
+    assert_eq!(course(&[1, 1, 1, 5, 2, 2, 2]), [(0, Edit::Value(5)), (0, Edit::Value(2))]);
+    assert_eq!(course(&[0, 0, 0, 1, 3, 6]), [(0, Edit::Value(1)), (0, Edit::Number { change: 2, slope: 2 })]);
+}
+
+#[test]
 fn the_client_follows_any_course() {
     let mut random = Stream::from_seed(4);
     let (mut values, mut steps) = ([0_i64; 2], [0; 2]);

@@ -83,8 +83,6 @@ struct Draft {
     /// Each with whether the client has held it until now.
     new_ghosts: Vec<(Handle, bool)>,
     dropped_ghosts: Vec<Handle>,
-    /// Ghosts that stay, though the frame needed nothing of them.
-    idle_ghosts: Vec<Handle>,
     dropped: Vec<Ref>,
     statuses: Vec<(Ref, Status)>,
     excused: Vec<Handle>,

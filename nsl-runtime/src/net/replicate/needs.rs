@@ -1,7 +1,6 @@
 //! Between the halves of a frame: finds what a client's objects have read of objects that it does not hold.
 
 use super::marks::{Mark, Marks};
-use super::tracks::Tracks;
 use super::{Replica, Scene};
 use crate::exec::Read;
 use crate::id::{Handle, Ref};
@@ -15,8 +14,6 @@ pub(super) const MANY_GHOSTS: usize = 256;
 const MOST_GATHERED: usize = 2048;
 /// About what a new ghost takes.
 pub(super) const GHOST_BYTES: usize = 24;
-/// In canonical bytes, which are several times as many as on the wire.
-const SMALL_GHOST_BYTES: usize = 512;
 
 impl Replica {
     pub(super) fn find_needs(&mut self, scene: Scene<'_>, marks: &mut Marks) {
@@ -109,24 +106,9 @@ impl Replica {
                 asked.extend(marks.was_asked(handle).then_some(handle));
                 marks.set(handle, Mark::Unknown);
                 draft.dropped_ghosts.push(handle);
-            } else if *unread_frames > 0 && !marks.was_asked(handle) {
-                draft.idle_ghosts.push(handle);
             }
             stays
         });
-    }
-
-    /// Once the surprises are known: an idle ghost that is cheap to send again is dropped rather than corrected.
-    pub(super) fn drop_idle(&mut self, tracks: &Tracks, marks: &mut Marks) {
-        let surprising = self.draft.idle_ghosts.drain(..).filter(|&handle| tracks.is_surprising(handle));
-        let dropped = Vec::from_iter(surprising.filter(|&it| tracks.get(it).canonical_bytes() <= SMALL_GHOST_BYTES));
-        if !dropped.is_empty() {
-            dropped.iter().for_each(|&handle| marks.set(handle, Mark::Leaving));
-            self.ghosts.retain(|&(handle, _)| marks.of(handle) != Mark::Leaving);
-            dropped.iter().for_each(|&handle| marks.set(handle, Mark::Unknown));
-            self.draft.dropped.extend(dropped.iter().map(|&handle| tracks.get(handle).id));
-            self.former_ghosts.extend(dropped);
-        }
     }
 
     /// An object that is in the view has its events sent until the client holds it.

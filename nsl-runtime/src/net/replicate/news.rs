@@ -18,7 +18,6 @@ impl Replica {
             return;
         }
         let mut update = Update { pace: wishes.pace, starts_over: wishes.starts_over, ..Update::default() };
-        self.drop_idle(ending.tracks, marks);
         self.add_ghosts(&mut update, scene, ending, marks);
         let newborn = self.follow_births_and_ends(store, ending, marks);
         self.add_arrivals(&mut update, store, ending, marks);

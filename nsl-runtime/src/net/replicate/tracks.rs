@@ -97,10 +97,6 @@ impl Tracks {
 }
 
 impl Track {
-    pub fn canonical_bytes(&self) -> usize {
-        self.latest.len()
-    }
-
     fn correct(&mut self, store: &Store, has_run: bool, layout: &Layout, [next, scratch]: &mut [Writer; 2]) {
         let has_ended = store.directory.status(self.id.handle()) == Status::Ended;
         self.surprise.has_ended = has_ended && !std::mem::replace(&mut self.ghost.has_ended, has_ended);
