@@ -53,7 +53,7 @@ impl Scenario {
             all.extend([2, 5, 10, 20, 50, 100].map(|clients| Self::Clients { clients, views }));
         }
         for density in [2, 5] {
-            all.extend([11, 21].map(|side| Self::Partial { density, side }));
+            all.extend([5, 11, 21].map(|side| Self::Partial { density, side }));
         }
         all
     }
