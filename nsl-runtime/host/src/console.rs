@@ -24,6 +24,7 @@ pub struct Console {
     streams: Mutex<Streams>,
     /// Set once standard output takes no more.
     closed: AtomicBool,
+    is_progress_hidden: AtomicBool,
     frame: AtomicU64,
     /// The frame at which the command ends, or 0 if that is not known.
     last_frame: AtomicU64,
@@ -67,13 +68,21 @@ impl Console {
     pub fn open(work: impl FnOnce(&Console) -> Status) -> Status {
         let output = Output { stdout: io::stdout(), shows_progress: false, last_write: Instant::now() };
         let streams = Streams { output: BufWriter::with_capacity(BUFFER_BYTES, output), error: None };
-        let console = &Console { streams: streams.into(), closed: false.into(), frame: 0.into(), last_frame: 0.into() };
+        let console = &Console {
+            streams: streams.into(),
+            closed: false.into(),
+            frame: 0.into(),
+            last_frame: 0.into(),
+            is_progress_hidden: false.into(),
+        };
         let status = thread::scope(|scope| {
             let (_working, ended) = mpsc::channel::<()>();
             let (start, has_progress) = (Instant::now(), is_capable(&io::stderr()));
             scope.spawn(move || {
                 while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                    console.tick(Some(start.elapsed()).filter(|&elapsed| has_progress && elapsed >= PROGRESS_DELAY));
+                    console.tick(Some(start.elapsed()).filter(|&elapsed| {
+                        has_progress && !console.is_progress_hidden.load(Relaxed) && elapsed >= PROGRESS_DELAY
+                    }));
                 }
             });
             work(console)
@@ -83,6 +92,11 @@ impl Console {
         let Some(error) = error else { return status };
         console.error(&format!("cannot write to standard output: {error}"));
         Status::Unusable
+    }
+
+    /// For a command whose log shares the terminal.
+    pub fn hide_progress(&self) {
+        self.is_progress_hidden.store(true, Relaxed);
     }
 
     /// Writes a line to standard output.
@@ -162,7 +176,10 @@ fn progress_line(frame: u64, last_frame: u64, elapsed: Duration) -> String {
 
 /// If standard error fails, there is nowhere left to say so.
 fn write_to_stderr(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
+    // Even writing nothing would wait for the lock, which a stalled log holds.
+    if !text.is_empty() {
+        let _ = io::stderr().write_all(text.as_bytes());
+    }
 }
 
 /// Bold in this colour, or plain if the stream takes none.

@@ -79,6 +79,7 @@ impl Logins {
                 let name = name.strip_prefix(GUEST_PREFIX).unwrap_or(name);
                 check_name(name, NAME_BYTES - GUEST_PREFIX.len()).map(|()| (format!("{GUEST_PREFIX}{name}"), false))
             }
+            (None, Some(_)) if name.is_empty() => Err("this server checks no tokens; log in as a guest".into()),
             (None, _) => check_name(name, NAME_BYTES).map(|()| (name.into(), false)),
         }
     }

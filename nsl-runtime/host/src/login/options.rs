@@ -30,6 +30,10 @@ pub fn logins(program: &Program, matches: &ArgMatches, public: Option<&Address>)
             "{address} is not on loopback, so the server must be told who gets in\n\
              Give --token-secret-file or --token-public-key to check tokens, or --guests to admit anyone."
         ))),
+        (Some(_), Some(address)) if !matches.contains_id("audience") => Err(Failure::unusable(format!(
+            "{address} is not on loopback, so the world needs a name of its own for tokens\n\
+             Give --audience NAME. Another world with the same key and name would accept this one's tokens."
+        ))),
         _ => Ok(Logins { has_guests: has_guests || tokens.is_none(), tokens }),
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
+use std::time::Duration;
 
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
@@ -13,6 +14,9 @@ use tracing_subscriber::{Layer, Registry};
 
 /// If standard error is this many lines behind, more are dropped and counted.
 const QUEUE_LINES: usize = 8192;
+
+/// A reader that has stalled must not keep a server from saving and ending.
+const LONGEST_FLUSH: Duration = Duration::from_secs(1);
 
 static DROPPED_LINES: AtomicU64 = AtomicU64::new(0);
 
@@ -39,7 +43,7 @@ impl Logging {
         Logging(queue)
     }
 
-    /// Waits until every line so far has been written.
+    /// Waits until every line so far has been written, but not for long.
     pub fn flush(&self) {
         self.0.flush();
     }
@@ -78,8 +82,8 @@ impl Queue {
 
     fn flush(&self) {
         let (mark, reached) = mpsc::sync_channel(0);
-        let _ = self.0.send(Entry::Mark { _reached: mark });
-        let _ = reached.recv();
+        let _ = self.0.try_send(Entry::Mark { _reached: mark });
+        let _ = reached.recv_timeout(LONGEST_FLUSH);
     }
 }
 
@@ -154,5 +158,6 @@ mod tests {
         let queue = Queue::draining_into(to);
         (0..4 * QUEUE_LINES).for_each(|_| (&queue).write_all(&[b'x'; 200]).unwrap());
         assert!(dropped_lines() > 0);
+        queue.flush();
     }
 }

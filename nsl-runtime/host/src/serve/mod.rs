@@ -29,15 +29,18 @@ pub fn serve(program: &'static Program, matches: &ArgMatches, console: &Console)
     let folder = data::open(matches, &plan)?;
     let restored = folder.as_ref().map_or(Ok(None), |folder| data::restore(program, matches, &plan, folder))?;
     let limits = options::limits(matches, console);
-    let listeners = options::listeners(matches, &limits, folder.as_ref())?;
+    let addresses = options::addresses(matches)?;
+    let authenticator = Box::new(logins(program, matches, addresses.iter().find(|it| !it.is_loopback()))?);
+    let monitor = monitoring::monitor(matches)?;
+    let listeners = options::listeners(matches, &addresses, &limits, folder.as_ref())?;
     let setup = Setup {
-        authenticator: Box::new(logins(program, matches, listeners.public_address())?),
+        authenticator,
         listeners,
         limits,
         view_all: matches.get_flag("view-all"),
         folder,
         checkpoint_interval: data::checkpoint_interval(matches),
-        monitor: monitoring::monitor(matches)?,
+        monitor,
     };
     plan.is_restored = restored.is_some();
     let work = |plan, world, mut reporter: Reporter<'_>| {
@@ -61,6 +64,8 @@ fn host(
     let recording = plan.begin_recording(&mut world)?;
     let announcement = options::announcement(&setup.listeners);
     let mut service = Service::start(world, setup)?;
+    script.by_player().keys().for_each(|who| service.sessions.adopt(who));
+    console.hide_progress();
     console.report(&announcement);
     if let Some(monitor) = &service.monitor {
         info!(address = %monitor.address(), "serving /metrics and /health");

@@ -25,18 +25,26 @@ pub fn limits(matches: &ArgMatches, console: &Console) -> ServerLimits {
     limits.grace = time("grace").unwrap_or(limits.grace);
     limits.lag_frames = number("history").unwrap_or(limits.lag_frames);
 
-    let wanted = size("max-connections");
-    limits.connections = descriptors::make_room_for(wanted.unwrap_or(limits.connections));
-    if wanted.is_some_and(|wanted| limits.connections < wanted) {
+    let wanted = size("max-connections").unwrap_or(limits.connections);
+    limits.connections = descriptors::make_room_for(wanted);
+    if limits.connections < wanted {
         let most = limits.connections;
         console.warning(&format!("the limit on open files allows only {most} connections; `ulimit -n` raises it"));
     }
     limits
 }
 
-pub fn listeners(matches: &ArgMatches, limits: &ServerLimits, folder: Option<&DataFolder>) -> Result<Listeners> {
+pub fn addresses(matches: &ArgMatches) -> Result<Vec<Address>> {
     let addresses = matches.get_many::<String>("listen").into_iter().flatten().map(|text| text.parse());
-    let addresses = addresses.collect::<std::result::Result<Vec<Address>, _>>()?;
+    Ok(addresses.collect::<std::result::Result<_, _>>()?)
+}
+
+pub fn listeners(
+    matches: &ArgMatches,
+    addresses: &[Address],
+    limits: &ServerLimits,
+    folder: Option<&DataFolder>,
+) -> Result<Listeners> {
     let certificate = match (matches.get_one::<PathBuf>("cert"), matches.get_one::<PathBuf>("key")) {
         (Some(_), _) if !addresses.iter().any(Address::is_encrypted) => {
             return Err(Failure::unusable("--cert is given, but no --listen begins with quic:// or wss://"));
@@ -48,7 +56,7 @@ pub fn listeners(matches: &ArgMatches, limits: &ServerLimits, folder: Option<&Da
             .map(|folder| Certificate::kept_in(folder.path()))
             .transpose()?,
     };
-    Ok(Listeners::bind(&addresses, certificate, Gate::new(limits))?)
+    Ok(Listeners::bind(addresses, certificate, Gate::new(limits))?)
 }
 
 /// The lines that scripts wait for, with the addresses last.

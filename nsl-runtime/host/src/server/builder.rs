@@ -13,7 +13,7 @@ use super::{Server, Service, Setup};
 use crate::data::{CHECKPOINT_INTERVAL, DataError, DataFolder};
 use crate::monitor::Monitor;
 use crate::transport::{Address, Gate, Listeners};
-use crate::{Certificate, DEFAULT_ADDRESS, Error, ErrorKind, Logins, ServerLimits};
+use crate::{Certificate, DEFAULT_ADDRESS, Error, ErrorKind, Logins, ServerLimits, descriptors};
 
 /// Sets up a [`Server`].
 #[must_use]
@@ -108,12 +108,17 @@ impl<S: Script> ServerBuilder<S> {
             let advice = "give the server an authenticator, such as `Logins::guests()` to admit anyone";
             return Err(Error::new(ErrorKind::Usage, format!("{address} is not on loopback; {advice}")));
         }
+        self.limits.connections = descriptors::make_room_for(self.limits.connections);
         let (mut world, mut inputs) = self.world.into_raw();
         let mut is_restored = false;
         let folder = self.data.as_deref().map(DataFolder::open).transpose()?;
         if let Some(folder) = &folder {
             if let Some(restored) = restore(folder, &world)? {
-                (world, inputs, is_restored) = (restored, Vec::new(), true);
+                // A server that ended before its first frame has not delivered them.
+                if restored.frame() != world.frame() || !folder.began_as(&mut world) {
+                    inputs.clear();
+                }
+                (world, is_restored) = (restored, true);
             }
             if self.certificate.is_none() && addresses.iter().any(Address::is_encrypted) {
                 self.certificate = Some(Certificate::kept_in(folder.path())?);

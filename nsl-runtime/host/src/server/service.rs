@@ -18,6 +18,7 @@ use crate::{Error, ErrorKind, ServerLimits};
 
 /// What one connection may bring between two frames. The session logic drops a flood well before that.
 const INBOX_BYTES: u32 = 128 << 10;
+const LOGGED_REFUSALS: u32 = 60;
 
 /// All that a server needs besides its world.
 pub struct Setup {
@@ -69,6 +70,23 @@ pub struct Service {
     epoch: Instant,
     frame_began: Instant,
     peers: HashMap<ConnectionId, SocketAddr>,
+    refusals: LogRation,
+}
+
+/// Lets through [`LOGGED_REFUSALS`] records a minute.
+struct LogRation {
+    minute_began: Instant,
+    count: u32,
+}
+
+impl LogRation {
+    fn has_room(&mut self) -> bool {
+        if self.minute_began.elapsed() > Duration::from_secs(60) {
+            *self = LogRation { minute_began: Instant::now(), count: 0 };
+        }
+        self.count = self.count.saturating_add(1);
+        self.count <= LOGGED_REFUSALS
+    }
 }
 
 impl Service {
@@ -99,6 +117,7 @@ impl Service {
             epoch,
             frame_began: epoch,
             peers: HashMap::new(),
+            refusals: LogRation { minute_began: epoch, count: 0 },
         })
     }
 
@@ -203,8 +222,13 @@ impl Service {
                 self.totals.dismissals +=
                     u64::from(!matches!(reason.reason, Reason::Left | Reason::Lost | Reason::Shutdown));
                 let (player, peer, text) = (who.name(), peer(connection), reason.to_string());
+                // Anyone can be turned away without logging in, so that must not fill the log.
+                let is_refusal = matches!(
+                    reason.reason,
+                    Reason::OtherProtocol | Reason::OtherProgram | Reason::Refused | Reason::NameTaken
+                );
                 match (player, reason.reason) {
-                    // Anyone can cause these without logging in, so they must not fill the log.
+                    _ if is_refusal && !self.refusals.has_room() => debug!(peer, reason = text, "disconnected"),
                     (None, Reason::Garbage | Reason::Flood | Reason::Silence | Reason::Lost)
                     | (_, Reason::Left | Reason::Shutdown) => {
                         debug!(player, peer, reason = text, cause, "disconnected")

@@ -7,15 +7,18 @@ use futures_util::{SinkExt, StreamExt};
 use nsl_runtime::net::{Deframer, frame};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
+use tokio::time::Instant;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 use super::LineLimits;
-use super::throttle::Throttled;
+use super::throttle::{Allowance, Throttled};
 
 /// Small, since each connection has one.
 const READ_BYTES: usize = 4 << 10;
+/// Two of the largest a second. Their answers queue without limit if the peer does not read.
+const PING_BYTES_PER_SECOND: usize = 400;
 
 pub trait Duplex: AsyncRead + AsyncWrite + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Unpin> Duplex for T {}
@@ -31,7 +34,7 @@ pub struct Link {
 
 pub enum Reader {
     Bytes { stream: Box<dyn AsyncRead + Unpin>, deframer: Deframer, buffer: Vec<u8> },
-    WebSocket(SplitStream<WebSocket>),
+    WebSocket { socket: SplitStream<WebSocket>, pings: Allowance },
 }
 
 pub enum Writer {
@@ -56,7 +59,8 @@ impl Link {
 
     pub fn web_socket(socket: WebSocket) -> Link {
         let (writer, reader) = socket.split();
-        Link { reader: Reader::WebSocket(reader), writer: Writer::WebSocket(writer), datagrams: None }
+        let reader = Reader::WebSocket { socket: reader, pings: Allowance::new(PING_BYTES_PER_SECOND) };
+        Link { reader, writer: Writer::WebSocket(writer), datagrams: None }
     }
 }
 
@@ -85,10 +89,13 @@ impl Reader {
                     count => deframer.push(&buffer[..count]),
                 }
             },
-            Reader::WebSocket(socket) => loop {
+            Reader::WebSocket { socket, pings } => loop {
                 match socket.next().await.transpose().map_err(io::Error::other)? {
                     Some(Message::Binary(message)) => return Ok(Some(message.to_vec())),
                     Some(Message::Text(_)) => return Err(invalid("a message is text")),
+                    Some(Message::Ping(ping)) if pings.spend(ping.len(), Instant::now()).is_some() => {
+                        return Err(invalid("too many pings"));
+                    }
                     // After a close, one more read answers it.
                     Some(_) => {}
                     None => return Ok(None),

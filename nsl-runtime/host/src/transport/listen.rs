@@ -67,11 +67,6 @@ impl Listeners {
         self.certificate.as_ref()
     }
 
-    /// The first that is not on loopback.
-    pub fn public_address(&self) -> Option<&Address> {
-        self.sockets.iter().map(|(address, _)| address).find(|address| !address.is_loopback())
-    }
-
     /// Accepts connections until the result is dropped.
     pub(super) fn accept(self, board: &Rc<Board>) -> io::Result<JoinSet<()>> {
         let mut tasks = JoinSet::new();

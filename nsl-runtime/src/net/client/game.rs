@@ -127,20 +127,25 @@ impl Game {
 
     /// Sends the inputs that are ready, and says how far it has got if that is due.
     pub fn report(&mut self, line: &mut Line, now: Duration, settings: &ClientSettings, books: &mut Books) {
-        let (confirmed, sent_at_ms) = (self.confirmed - self.base, self.clock.unsteered_ms(now));
-        let report = |(first_input, inputs)| ToServer::Report(Report { confirmed, sent_at_ms, first_input, inputs });
-        let mut has_news = std::mem::replace(&mut self.repeated, self.confirmed) != self.confirmed;
+        let (confirmed, now_ms) = (self.confirmed - self.base, Some(self.clock.unsteered_ms(now)));
+        let report =
+            |sent_at_ms, (first_input, inputs)| ToServer::Report(Report { confirmed, sent_at_ms, first_input, inputs });
+        let (on_stream_ms, mut has_sent) = (now_ms.filter(|_| !line.has_datagrams), false);
         while let Some((number, input)) = books.outbox.next_to_send(self.next_input_frame(settings) + SENT_EARLY_FRAMES)
         {
-            line.send(&report((number, vec![input])), &mut books.stats);
-            (self.reported, has_news) = (Some(self.confirmed), true);
+            line.send(&report(on_stream_ms, (number, vec![input])), &mut books.stats);
+            has_sent = true;
         }
-        if self.reported.is_none_or(|reported| self.confirmed >= reported + self.report_interval) {
-            line.send(&report((0, Vec::new())), &mut books.stats);
+        if !has_sent && self.reported.is_none_or(|reported| self.confirmed >= reported + self.report_interval) {
+            line.send(&report(on_stream_ms, (0, Vec::new())), &mut books.stats);
+            has_sent = true;
+        }
+        if has_sent {
             self.reported = Some(self.confirmed);
         }
-        if line.has_datagrams && has_news {
-            line.send_datagram(&report(books.outbox.repeats()), &mut books.stats);
+        let is_new_frame = std::mem::replace(&mut self.repeated, self.confirmed) != self.confirmed;
+        if line.has_datagrams && (has_sent || is_new_frame && books.outbox.has_unconfirmed()) {
+            line.send_datagram(&report(now_ms, books.outbox.repeats()), &mut books.stats);
         }
     }
 }

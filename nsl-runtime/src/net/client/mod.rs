@@ -23,13 +23,16 @@ use self::outbox::Outbox;
 pub use self::outbox::SubmitError;
 pub use self::settings::{Audit, ClientSettings, ClientStats, Status};
 use super::wire::{Hello, Ticket, ToServer, Welcome};
-use super::{Goodbye, Login, Packet, Reason};
+use super::{Goodbye, Login, NAME_BYTES, Packet, Reason, TOKEN_BYTES};
 use crate::id::{LAST_FRAME, Ref};
 use crate::program::Program;
 use crate::record::Parcel;
 use crate::schema::RecordKind;
 use crate::simulation::Simulation;
 use crate::step::with_deep_stack;
+
+/// Twice the usual grace period.
+const LONGEST_WAIT_FOR_NAME: Duration = Duration::from_secs(60);
 
 /// One player's part of a world, which runs ahead of the server and is put right by it.
 ///
@@ -52,6 +55,8 @@ pub struct Client {
     now: Duration,
     /// A hello whose answer was lost may have taken its name. The server will have given that up by this time.
     name_may_be_own_until: Duration,
+    /// Whether it has lost a session, and has not yet been refused its name.
+    may_be_in_the_world: bool,
 }
 
 impl Client {
@@ -70,6 +75,7 @@ impl Client {
             books: Books::default(),
             now: Duration::ZERO,
             name_may_be_own_until: Duration::ZERO,
+            may_be_in_the_world: false,
         }
     }
 
@@ -81,6 +87,13 @@ impl Client {
         (self.line, self.is_game_current) = (Line::open(has_datagrams, now), false);
         if let Status::Closed(_) = self.status {
             return self.line.packets.push_back(Packet::Close);
+        }
+        if self.login.token.as_ref().is_some_and(|token| token.len() > TOKEN_BYTES)
+            || self.login.name.len() > NAME_BYTES
+        {
+            self.status = Status::Greeting;
+            let limits = format!("a name has at most {NAME_BYTES} bytes, and a token {TOKEN_BYTES}");
+            return self.hang_up(Reason::Refused.because(limits));
         }
         let ticket = self.unused_ticket.clone().or_else(|| self.game.as_ref().map(|game| game.ticket.clone()));
         let hello = Hello { fingerprint: self.program.fingerprint(), login: self.login.clone(), ticket };
@@ -278,6 +291,12 @@ impl Client {
         }
         if self.status == Status::Greeting && matches!(goodbye.reason, Reason::Lost | Reason::Silence) {
             self.name_may_be_own_until = self.now.saturating_add(self.settings.silence.saturating_mul(2));
+        }
+        // A server that has restarted without its secret knows the player and not the ticket, for its grace period.
+        if self.is_game_current && !goodbye.reason.is_final() {
+            self.may_be_in_the_world = true;
+        } else if goodbye.reason == Reason::NameTaken && std::mem::take(&mut self.may_be_in_the_world) {
+            self.name_may_be_own_until = self.now.saturating_add(LONGEST_WAIT_FOR_NAME);
         }
         let is_own_name = goodbye.reason == Reason::NameTaken && self.now < self.name_may_be_own_until;
         if !matches!(self.status, Status::Closed(_)) {

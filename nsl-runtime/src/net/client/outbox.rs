@@ -92,6 +92,11 @@ impl Outbox {
         count
     }
 
+    /// Whether any that was sent is yet to be applied.
+    pub fn has_unconfirmed(&self) -> bool {
+        self.sent > 0
+    }
+
     /// The frame of the earliest.
     pub fn oldest_frame(&self) -> Option<u64> {
         self.waiting.front().map(|(input, _)| input.frame)

@@ -143,6 +143,13 @@ impl Server {
         self.queued.push(input);
     }
 
+    /// Says that the host speaks for a player who was in the world at the start, so it needs no connection to stay.
+    pub fn adopt(&mut self, who: &Client) {
+        if let Some(name) = who.0.as_ref().filter(|name| matches!(self.sessions.get(name), Some(Session::Away(_)))) {
+            self.sessions.remove(name);
+        }
+    }
+
     /// Checks the time-outs, runs a frame, and writes each client its update.
     pub fn step(&mut self, now: Duration) -> Result<(), Stopped> {
         self.expire(now);
@@ -313,10 +320,17 @@ impl Server {
         let Some(seat) = self.close(id, goodbye) else { return };
         // A client that has said nothing since its welcome may have no ticket, and would find its own name in use.
         let has_no_ticket = !seat.has_reported && !seat.is_resumed;
-        if is_final || has_no_ticket || self.sessions.len() - self.seats.len() > self.settings.away_players {
-            self.end_session(seat.name);
-        } else {
-            self.sessions.insert(seat.name, Session::Away(Some(now)));
+        if is_final || has_no_ticket {
+            return self.end_session(seat.name);
+        }
+        self.sessions.insert(seat.name, Session::Away(Some(now)));
+        if self.sessions.len() - self.seats.len() > self.settings.away_players {
+            // The newest goes, so that someone who joins and drops again and again costs no real player its place.
+            let away = self.sessions.iter().filter(|(_, session)| matches!(session, Session::Away(_)));
+            let joined = |name| self.world.store().players.get(name).map(|player| player.standing.since);
+            if let Some(newest) = away.map(|(name, _)| name).max_by_key(|&name| joined(name)).cloned() {
+                self.end_session(newest);
+            }
         }
     }
 

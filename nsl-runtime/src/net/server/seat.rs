@@ -22,6 +22,8 @@ use crate::simulation::Simulation;
 const REPEATS: usize = 3;
 /// More than a repeat takes besides the update, and the datagram besides its repeats.
 const REPEAT_BYTES: usize = 10;
+/// A report with more inputs than an honest datagram holds counts as several messages, repeats or not.
+const INPUTS_PER_MESSAGE: usize = 32;
 const SECONDS_BETWEEN_REPAIRS: u64 = 2;
 
 pub(super) struct Seat {
@@ -106,8 +108,9 @@ impl Seat {
         }
         self.confirmed = self.confirmed.max(self.base + report.confirmed);
         self.has_reported = true;
-        let origin = milliseconds(now).saturating_sub_unsigned(report.sent_at_ms.min(1 << 60));
-        self.clock_origin_ms = self.clock_origin_ms.max(Some(origin));
+        let origin = report.sent_at_ms.map(|sent| milliseconds(now).saturating_sub_unsigned(sent.min(1 << 60)));
+        self.clock_origin_ms = self.clock_origin_ms.max(origin);
+        self.message_allowance.spend((report.inputs.len() / INPUTS_PER_MESSAGE) as i64);
 
         // A repeat is passed over, and so is an input that has overtaken another: the stream brings it again.
         let known = usize::try_from(self.next_input.wrapping_sub(report.first_input)).unwrap_or(usize::MAX);

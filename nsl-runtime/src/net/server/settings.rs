@@ -15,7 +15,7 @@ pub struct ServerSettings {
     pub lag_frames: u32,
     /// How long a player stays in the world after its connection is lost. 30 seconds by default.
     pub grace: Duration,
-    /// How many players may be in their grace period at once. Any further one leaves at once. 4,096 by default.
+    /// How many players may be in their grace period at once. Past that, the newest of them leaves. 4,096 by default.
     pub away_players: usize,
     /// How long a connection may take to say hello. 5 seconds by default.
     pub handshake: Duration,

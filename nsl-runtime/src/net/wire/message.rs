@@ -79,8 +79,9 @@ pub(crate) struct StampedInput {
 pub(crate) struct Report {
     /// The last frame that it has confirmed, counted from that of the welcome.
     pub confirmed: u64,
-    /// Milliseconds since its hello, on a clock that is never steered.
-    pub sent_at_ms: u64,
+    /// Milliseconds since its hello, on a clock that is never steered. Where there are datagrams, only they have it:
+    /// a stream that is held up by a loss says nothing of how late inputs are.
+    pub sent_at_ms: Option<u64>,
     /// The number of the first of `inputs` within the session.
     pub first_input: u64,
     pub inputs: Vec<StampedInput>,
@@ -134,7 +135,7 @@ impl ToServer {
             ToServer::Report(Report { confirmed, sent_at_ms, first_input, inputs }) => {
                 out.bytes.push(REPORT);
                 out.count(*confirmed);
-                out.count(*sent_at_ms);
+                out.count(sent_at_ms.map_or(0, |time| time + 1));
                 if !inputs.is_empty() {
                     out.count(*first_input);
                 }
@@ -161,7 +162,7 @@ impl ToServer {
                 version => return Ok(ToServer::Stranger(version)),
             },
             [REPORT] => {
-                let (confirmed, sent_at_ms) = (from.count()?, from.count()?);
+                let (confirmed, sent_at_ms) = (from.count()?, from.count()?.checked_sub(1));
                 let first_input = if from.rest().is_empty() { 0 } else { from.count()? };
                 let mut inputs = Vec::new();
                 while !from.rest().is_empty() {

@@ -1,8 +1,8 @@
 //! How sessions begin, go on and end.
 
 use nsl_runtime::Script;
-use nsl_runtime::net::{Client, ClientSettings, ConnectionId, Login, Reason, Status};
-use nsl_runtime::raw::{Command, Options};
+use nsl_runtime::net::{Admission, Client, ClientSettings, ConnectionId, Login, Reason, Server, Status};
+use nsl_runtime::raw::{Command, Options, Simulation};
 use nsl_simulation::torture::Torture;
 use nsl_simulation::{Peer, Stage, Weather, ms};
 
@@ -192,9 +192,9 @@ fn an_input_just_before_leaving_is_applied() {
 }
 
 #[test]
-fn only_so_many_players_wait_in_their_grace_period() {
+fn only_so_many_players_wait_in_their_grace_period_and_the_newest_goes() {
     let mut stage = stage(&[], |settings| settings.away_players = 1);
-    for peer in ["ann", "bob"].map(|name| join(&mut stage, name, 0)) {
+    for peer in ["ann", "bob"].map(|name| join(&mut stage, name, 0)).into_iter().rev() {
         stage.cut(peer, [Some(ms(0)); 2]);
         stage.peers[peer].unreachable_until = stage.now + ms(5000);
         stage.run_frames(5);
@@ -229,4 +229,24 @@ fn inputs_wait_while_their_receiver_takes_none() {
     assert!((256..270).contains(&waiting), "{waiting} in the mailbox");
     stage.settle();
     assert_eq!(on_server(&stage, "ann", "total"), "360");
+}
+
+#[test]
+fn a_token_that_no_server_would_read_is_refused_with_the_limit() {
+    let mut client = Client::new(Yard::PROGRAM, Login::token("x".repeat(5000)), ClientSettings::default());
+    client.connected(false, ms(0));
+    assert!(matches!(client.status(), Status::Closed(goodbye) if goodbye.detail.ends_with("a token 4096")));
+}
+
+#[test]
+fn a_guest_waits_for_its_name_on_a_server_that_has_lost_its_secret() {
+    let mut stage = stage(&[], |settings| settings.grace = ms(2000));
+    let ann = join(&mut stage, "ann", 60);
+    stage.restart(true, ms(100), Options::default());
+    let world = Simulation::load(Yard::PROGRAM, &stage.server.world().save().unwrap(), Options::default()).unwrap();
+    let guests = |login: &Login| Ok(Admission { name: login.name.clone(), verified: false });
+    stage.server = Server::new(world, stage.server.settings().clone(), [0xee; 16], Box::new(guests));
+    stage.run_frames(120);
+    assert_eq!(stage.lines, ["ann joined", "ann left", "ann joined"]);
+    assert_eq!(*stage.peers[ann].client.status(), Status::Playing);
 }
