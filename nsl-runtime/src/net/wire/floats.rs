@@ -48,8 +48,19 @@ impl Floats {
 
     pub fn write(&mut self, bits: i64, habit: &mut FloatHabit, out: &mut BitWriter) {
         let zeros = bits.trailing_zeros() % i64::BITS;
-        let misses = [bits, bits >> zeros, bits.wrapping_abs().wrapping_sub(self.turn(habit))];
-        let misses = misses.into_iter().chain(self.echoes.iter().map(|&echo| bits.wrapping_sub(echo)));
+        let echo = |method: u8| (method, bits.wrapping_sub(self.echoes[usize::from(method - FIRST_ECHO)]));
+        // A server does this for every float of every client, so only the guesses that can win are weighed.
+        let distances = self.echoes.iter().map(|&echo| bits.wrapping_sub(echo).unsigned_abs());
+        let nearest = distances.zip(0..).map(|(distance, place)| distance.min(u64::MAX >> 8) << 8 | place).min();
+        let rest_of_length = habit.squared_length.saturating_sub(square(self.echoes[0]));
+        let may_be_turn = rest_of_length.abs_diff(square(bits)) <= square(bits) >> LUCK_BITS;
+        let guesses = [
+            Some((PLAIN, bits)),
+            Some((ROUND, bits >> zeros)),
+            may_be_turn.then(|| (TURN, bits.wrapping_abs().wrapping_sub(self.turn(habit)))),
+            nearest.map(|nearest| echo(FIRST_ECHO + nearest as u8)),
+            (habit.method >= FIRST_ECHO).then(|| echo(habit.method)),
+        ];
         let cost = |&(method, miss): &(u8, i64)| {
             let switch = if method == habit.method { 0 } else { METHOD_BITS };
             size_of(zigzag(miss))
@@ -59,7 +70,7 @@ impl Floats {
                     _ => switch + LUCK_BITS,
                 }
         };
-        let (method, miss) = (0..).zip(misses).min_by_key(cost).expect("there are methods");
+        let (method, miss) = guesses.into_iter().flatten().min_by_key(cost).expect("there are methods");
         out.choice(method, METHOD_BITS, &mut habit.method);
         match method {
             ROUND => out.bits(zeros.into(), ZEROS_BITS),
