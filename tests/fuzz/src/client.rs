@@ -57,7 +57,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
             }
             for (place, peer) in (0..).zip(&mut peers) {
                 let number = (variant + round * (1 + place + variant / 6)) % 6 + world::INPUTS * (round + variant);
-                if (round + place + variant) % 3 != 0 && peer.submit(number, &server) && place == 0 {
+                let rests = (round + place + variant).is_multiple_of(3);
+                if !rests && peer.submit(number, &server) && place == 0 {
                     pieces::push(&mut input, (SUBMIT, &[number]));
                 }
                 peer.speak(now).iter().for_each(|message| server.receive(peer.id, message, now));
