@@ -151,6 +151,8 @@ async fn accept_quic(endpoint: quinn::Endpoint, gate: Arc<Gate>, board: Rc<Board
         } else if let Some(pass) = gate.admit(peer.ip()) {
             welcome(&board, pass, peer, async move {
                 let connection = incoming.await?;
+                // Only now, since a hello that waits behind a lost handshake packet makes the line seem very slow.
+                connection.set_max_concurrent_bi_streams(1u32.into());
                 let stream = connection.accept_bi().await?;
                 Ok(Link::quic(connection, stream, &limits))
             });

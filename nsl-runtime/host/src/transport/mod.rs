@@ -6,6 +6,7 @@
 
 mod address;
 mod certificate;
+mod congestion;
 mod dial;
 mod gate;
 mod hub;

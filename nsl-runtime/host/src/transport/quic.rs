@@ -13,6 +13,7 @@ use socket2::SockRef;
 use tokio::time::timeout;
 
 use super::Certificate;
+use super::congestion::CubicWithFloor;
 
 const PROTOCOL: &[u8] = b"nsl";
 /// The session logic has shorter time-outs of its own.
@@ -30,13 +31,14 @@ const BACKLOG: usize = 4096;
 /// Time for the last packets to leave.
 const CLOSING: Duration = Duration::from_millis(50);
 
-fn transport(streams_from_peer: u32) -> TransportConfig {
+fn transport() -> TransportConfig {
     let mut transport = TransportConfig::default();
     transport
-        .max_concurrent_bidi_streams(streams_from_peer.into())
+        .max_concurrent_bidi_streams(0u32.into())
         .max_concurrent_uni_streams(0u32.into())
         .max_idle_timeout(Some(VarInt::from_u32(IDLE_MILLISECONDS).into()))
         .initial_rtt(Duration::from_millis(100))
+        .congestion_controller_factory(Arc::new(CubicWithFloor))
         .send_window(SEND_WINDOW_BYTES)
         .datagram_send_buffer_size(DATAGRAM_QUEUE_BYTES);
     transport
@@ -45,7 +47,7 @@ fn transport(streams_from_peer: u32) -> TransportConfig {
 pub fn server_config(certificate: &Certificate) -> ServerConfig {
     let mut tls = certificate.server_config();
     tls.alpn_protocols = vec![PROTOCOL.into()];
-    let mut transport = transport(1);
+    let mut transport = transport();
     transport
         .receive_window(SERVER_WINDOW_BYTES.into())
         .stream_receive_window(SERVER_WINDOW_BYTES.into())
@@ -58,7 +60,7 @@ pub fn server_config(certificate: &Certificate) -> ServerConfig {
 pub fn client_config(mut tls: rustls::ClientConfig) -> ClientConfig {
     tls.alpn_protocols = vec![PROTOCOL.into()];
     let mut config = ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).expect("ring suits QUIC")));
-    config.transport_config(transport(0).into());
+    config.transport_config(transport().into());
     config
 }
 
