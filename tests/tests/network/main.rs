@@ -5,6 +5,9 @@
 mod bad_clients;
 mod bots;
 mod certificates;
+mod data;
+mod logins;
+mod monitoring;
 mod process;
 mod serving;
 

@@ -58,6 +58,14 @@ impl Process {
         self.child.id().to_string()
     }
 
+    pub fn stdout(&self) -> String {
+        self.stdout.so_far()
+    }
+
+    pub fn stderr(&self) -> String {
+        self.stderr.so_far()
+    }
+
     /// How many lines of standard output so far are this one.
     pub fn count(&self, line: &str) -> usize {
         self.stdout.so_far().lines().filter(|it| *it == line).count()
