@@ -13,6 +13,8 @@ use nsl_runtime::{Client, Program, Ref};
 use crate::{Peer, Stage, Weather, ms, values};
 
 const NAMES: [&str; 3] = ["ann", "bob", "cy"];
+/// The message that asks for one.
+const REPAIR: &[u8] = &[2];
 
 /// How often each thing has happened.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -216,7 +218,7 @@ impl Scenario {
         let place = random.usize(..stage.peers.len());
         let time = |random: &mut Rng| -> Duration { ms(pick(random, &[0, 40, 300, 1000, 2500])) };
         let name = stage.peers[place].name.clone();
-        match random.u8(..14) {
+        match random.u8(..16) {
             0..3 => stage.stall(place, [time(random), time(random)]),
             3..6 => {
                 stage.cut(place, [(); 2].map(|()| (random.u8(..4) > 0).then(|| time(random))));
@@ -231,7 +233,12 @@ impl Scenario {
             }
             11 => stage.server.queue(Input::Command(Client::named(&name), Command::Kick("by chance".into()))),
             12 => stage.peers[place].client.leave(),
-            _ => {}
+            _ => {
+                // A repair that nobody needs takes the same path, from whatever state the client is in.
+                if let Some(id) = stage.peers[place].connection.filter(|_| !stage.peers[place].is_arriving) {
+                    stage.server.receive(id, REPAIR, stage.now);
+                }
+            }
         }
         // The player starts the game anew, whether or not it is still running.
         if self.random.u8(..5) == 0 {

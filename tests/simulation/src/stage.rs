@@ -197,6 +197,7 @@ impl Stage {
                 assert!(self.is_lenient || !has_broken_a_rule, "the server dropped {who:?}: {reason}");
                 self.tally.add(format!("goodbye: {:?}", reason.reason), 1);
             }
+            self.tally.add("repairs without a desync", matches!(notice, Notice::Desync { .. }).into());
             self.notices.push(notice);
         }
     }
