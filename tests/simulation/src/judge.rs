@@ -126,7 +126,7 @@ impl Judge {
     /// Whether a client held all of its view in the last frame that it confirmed.
     pub fn holds_its_view(&self, peer: &Peer) -> bool {
         peer.last_audit.as_ref().is_some_and(|Audit { frame, objects, .. }| {
-            let mut view = self.frames[frame].players[&peer.name].view.iter();
+            let mut view = self.frames[frame].players.get(&peer.name).into_iter().flat_map(|outlook| &outlook.view);
             view.all(|id| objects.binary_search_by_key(id, |object| object.id).is_ok())
         })
     }

@@ -91,13 +91,15 @@ impl Peer {
     }
 
     pub(crate) fn update(&mut self, now: Duration) {
-        let (shown, session) = (self.client.frame(), self.client.joined_frame());
+        let (shown, was_confirmed) = (self.client.frame(), self.client.confirmed_frame());
+        let session = self.client.joined_frame();
         IS_ON_A_CLIENT.set(true);
         self.client.update(self.clock(now));
         IS_ON_A_CLIENT.set(false);
 
         let (name, frame, confirmed) = (&self.name, self.client.frame(), self.client.confirmed_frame());
-        assert!(frame >= shown || self.client.joined_frame() != session, "{name} went from frame {shown} to {frame}");
+        let may_go_back = confirmed < was_confirmed || self.client.joined_frame() != session;
+        assert!(frame >= shown || may_go_back, "{name} went from frame {shown} to {frame}");
         let predictable = confirmed..=confirmed + u64::from(self.settings.max_prediction);
         assert!(predictable.contains(&frame), "{name} shows frame {frame}, and has confirmed {confirmed}");
         self.desyncs.extend_from_slice(self.client.desyncs());

@@ -12,7 +12,8 @@ use nsl_runtime::{Client, Program, Ref};
 
 use crate::{Peer, Stage, Weather, ms, values};
 
-const NAMES: [&str; 3] = ["ann", "bob", "cy"];
+/// None is likely to be that of a player whom a `test` block drives.
+const NAMES: [&str; 3] = ["first peer", "second peer", "third peer"];
 /// The message that asks for one.
 const REPAIR: &[u8] = &[2];
 

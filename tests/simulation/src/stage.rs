@@ -120,6 +120,12 @@ impl Stage {
 
     /// Stops the server, with or without a goodbye, and starts another from its snapshot after `downtime`.
     pub fn restart(&mut self, says_goodbye: bool, downtime: Duration, options: Options) {
+        let snapshot = self.server.world().save().expect("the world has not stopped");
+        self.restart_from(&snapshot, says_goodbye, downtime, options);
+    }
+
+    /// Likewise, from any snapshot.
+    pub fn restart_from(&mut self, snapshot: &[u8], says_goodbye: bool, downtime: Duration, options: Options) {
         if says_goodbye {
             self.server.shut_down();
             self.send_from_server();
@@ -130,9 +136,8 @@ impl Stage {
                 connection.to_client.cut(Some(self.now + self.peers[connection.peer].weather.latency));
             }
         }
-        let world = self.server.world();
-        let snapshot = world.save().expect("the world has not stopped");
-        let world = Simulation::load(world.program(), &snapshot, options).expect("a world loads its own snapshot");
+        let program = self.server.world().program();
+        let world = Simulation::load(program, snapshot, options).expect("a world loads its own snapshot");
         self.server = serve(world, self.server.settings().clone());
         self.next_frame = self.now + downtime;
         self.peers.iter_mut().for_each(|peer| peer.unreachable_until = peer.unreachable_until.max(self.next_frame));

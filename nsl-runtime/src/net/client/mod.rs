@@ -254,7 +254,12 @@ impl Client {
             books.stats.resumes += 1;
             books.stats.inputs_confirmed += books.outbox.resume(applied);
             // The host never sees time go back, unless the server itself has.
-            game.shown = old.shown.clamp(game.shown, game.shown + u64::from(self.settings.max_prediction));
+            if game.confirmed >= old.confirmed {
+                game.shown = game.shown.max(old.shown);
+            } else {
+                books.outbox.bring_forward(old.next_input_frame(&self.settings), game.confirmed + 1);
+                books.ledger.cancel_all();
+            }
         } else {
             books.outbox = Outbox::starting_at(applied);
             books.ledger.cancel_all();

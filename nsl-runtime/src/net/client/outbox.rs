@@ -97,6 +97,13 @@ impl Outbox {
         self.sent > 0
     }
 
+    /// Moves the inputs for frames up to `due` to `frame`, for a server that has gone back in time.
+    pub fn bring_forward(&mut self, due: u64, frame: u64) {
+        for (input, _) in self.waiting.iter_mut().take_while(|(input, _)| input.frame <= due) {
+            input.frame = input.frame.min(frame);
+        }
+    }
+
     /// The frame of the earliest.
     pub fn oldest_frame(&self) -> Option<u64> {
         self.waiting.front().map(|(input, _)| input.frame)

@@ -81,6 +81,20 @@ fn a_session_outlasts_a_restart_of_the_server() {
 }
 
 #[test]
+fn inputs_do_not_wait_for_a_server_that_has_gone_back_in_time() {
+    let mut stage = plain_stage();
+    let ann = join(&mut stage, "ann", 100);
+    let snapshot = stage.server.world().save().unwrap();
+    stage.run_frames(600);
+    submit(&mut stage, ann, input!(Add, amount: 1));
+    stage.restart_from(&snapshot, false, ms(1000), Options::default());
+    stage.run_frames(15);
+    submit(&mut stage, ann, input!(Add, amount: 2));
+    stage.run_frames(15);
+    assert_eq!(on_server(&stage, "ann", "added"), "[1, 2]");
+}
+
+#[test]
 fn a_kicked_player_is_told_why_and_stays_out() {
     let mut stage = plain_stage();
     let ann = join(&mut stage, "ann", 60);
