@@ -77,7 +77,9 @@ impl Witness {
         let line = self.0.stop().exits_with(143).json_lines().remove(0);
         assert_eq!([&line["resumes"], &line["desyncs"]], [0, 0]);
         server.process.wait_for("witness left");
-        let story = story(&server.process.stop().success(), "witness");
+        let mut story = story(&server.process.stop().success(), "witness");
+        // Its last input may share a frame with its leaving, and is then printed after that.
+        story.sort_by_key(|line| line == "left");
         assert_eq!(story, crate::whole_story(story.len() as u64 - 2));
     }
 }
