@@ -95,6 +95,7 @@ impl Console {
     }
 
     /// For a command whose log shares the terminal.
+    #[cfg(feature = "net")]
     pub fn hide_progress(&self) {
         self.is_progress_hidden.store(true, Relaxed);
     }
