@@ -84,7 +84,14 @@ impl Stage {
         let (start, frame) = (self.now, self.server.world().frame());
         let mut unsettled = Vec::from_iter((0..self.peers.len()).map(|place| (place, "")));
         while !unsettled.is_empty() && self.stopped.is_none() {
-            assert!(self.now < start + PATIENCE, "these clients never settle: {unsettled:?}");
+            let (stuck, why) = (&self.peers[unsettled[0].0], unsettled[0].1);
+            let (name, client, notices) = (&stuck.name, &stuck.client, self.notices.iter().rev().take(6));
+            assert!(
+                self.now < start + PATIENCE,
+                "{name} never settles: {why}\n{client:?}, {:?}\nthe last notices, latest first: {:?}",
+                client.stats(),
+                Vec::from_iter(notices),
+            );
             self.run_frames(1);
             unsettled.retain_mut(|(place, why)| {
                 self.complaint(&self.peers[*place], start, frame).inspect(|complaint| *why = complaint).is_some()
@@ -145,13 +152,21 @@ impl Stage {
 
     fn complaint(&self, peer: &Peer, start: Duration, frame: u64) -> Option<&'static str> {
         let has_no_inputs_waiting = self.judge.check_inputs(peer);
+        // A guest that has lost its name to another waits a long while for it.
+        let is_playing = |peer: &Peer| *peer.client.status() == Status::Playing;
+        let is_displaced = peer.client.last_goodbye().is_some_and(|goodbye| goodbye.reason == Reason::NameTaken)
+            && !is_playing(peer)
+            && self.peers.iter().any(|other| other.name == peer.name && is_playing(other));
+        if is_displaced || peer.closed().is_some() {
+            return None;
+        }
         let complaints = [
-            (*peer.client.status() == Status::Playing && peer.client.confirmed_frame() > frame, "it is not playing"),
+            (is_playing(peer) && peer.client.confirmed_frame() > frame, "it is not playing"),
             (has_no_inputs_waiting, "an input has not been confirmed"),
             (peer.oldest_open_event().is_none_or(|predicted| predicted > start), "an event has no fate"),
             (!peer.settings.audit || self.judge.holds_its_view(peer), "it does not hold its view"),
         ];
-        complaints.into_iter().find(|&(is_well, _)| !is_well && peer.closed().is_none()).map(|(_, why)| why)
+        complaints.into_iter().find(|&(is_well, _)| !is_well).map(|(_, why)| why)
     }
 
     /// Moves on to the next frame of the server or update of a client.
