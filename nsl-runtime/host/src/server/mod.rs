@@ -3,6 +3,8 @@
 mod builder;
 mod pace;
 mod service;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::marker::PhantomData;
