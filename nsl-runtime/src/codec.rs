@@ -44,6 +44,11 @@ pub struct Writer {
 }
 
 impl Writer {
+    /// Takes a small record or object without growing.
+    pub(crate) fn with_room() -> Writer {
+        Writer { bytes: Vec::with_capacity(128) }
+    }
+
     /// Writes a length or the number of a variant.
     pub fn count(&mut self, mut count: u64) {
         while count >= 0x80 {

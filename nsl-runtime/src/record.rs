@@ -231,7 +231,7 @@ impl Parcel {
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let mut out = Writer::default();
+        let mut out = Writer::with_room();
         self.write(&mut out);
         out.bytes
     }

@@ -23,7 +23,7 @@ pub(crate) struct Rearranging<'a> {
 
 impl Store {
     pub fn portrait(&self, handle: Handle) -> Portrait {
-        let (id, header, mut body) = (self.directory.id(handle), self.header(handle), Writer::default());
+        let (id, header, mut body) = (self.directory.id(handle), self.header(handle), Writer::with_room());
         self.classes[handle.class()].objects.get().write(self.directory.position(handle), &mut body);
         let envelope = Envelope {
             ended: self.directory.status(handle) == Status::Ended,

@@ -1,7 +1,8 @@
 //! The shared fields of a class, cut into parts that change on their own.
 
-use crate::codec::{Data, Malformed, Reader, Writer};
-use crate::recode::{Recoder, Recoding, Verbatim};
+use crate::codec::{Data, Malformed, Reader};
+use crate::id::Ref;
+use crate::recode::{Recoder, Recoding};
 use crate::schema::{Class, Execute, Field, Schema, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,35 +56,58 @@ impl Layout {
     }
 
     /// Takes the next part from bytes that a class wrote.
-    pub(super) fn take<'a>(&self, shape: Shape, from: &mut Reader<'a>, scratch: &mut Writer) -> Piece<'a> {
+    pub(super) fn take<'a>(&self, shape: Shape, from: &mut Reader<'a>) -> Piece<'a> {
         let piece = match shape {
             Shape::Float => from.word().map(|bits| Piece::Number(bits as i64)),
             Shape::Int => i64::read(from).map(Piece::Number),
             Shape::Choice => from.count().map(|number| Piece::Number(number as i64)),
-            Shape::Whole(ty) => self.span(from, scratch, |walk| walk.value(ty)).map(Piece::Bytes),
-            Shape::List(..) => self.span(from, scratch, |walk| walk.list(|it| shape.element(it))).map(Piece::Bytes),
+            Shape::Whole(ty) => span(from, |from| self.skip(ty, from)).map(Piece::Bytes),
+            Shape::List(..) => span(from, |from| (0..from.length()?).try_for_each(|_| self.skip_element(shape, from)))
+                .map(Piece::Bytes),
         };
         piece.expect("the schema describes what the classes write")
     }
 
     /// The elements of a list.
     pub(super) fn elements<'a>(&self, shape: Shape, list: &'a [u8]) -> Result<Vec<&'a [u8]>, Malformed> {
-        let (mut from, mut scratch) = (Reader::plain(list), Writer::default());
-        from.sequence(|from| self.span(from, &mut scratch, |walk| shape.element(walk)))
+        Reader::plain(list).sequence(|from| span(from, |from| self.skip_element(shape, from)))
     }
 
-    /// The bytes that `walk` passes over.
-    fn span<'a>(
-        &self,
-        from: &mut Reader<'a>,
-        scratch: &mut Writer,
-        walk: impl FnOnce(&mut Recoding<'_, 'a, Verbatim>) -> Result<(), Malformed>,
-    ) -> Result<&'a [u8], Malformed> {
-        let before = from.rest();
-        scratch.bytes.clear();
-        walk(&mut Recoding { schema: self.schema, from, out: scratch, recoder: &mut Verbatim })?;
-        Ok(&before[..before.len() - from.rest().len()])
+    fn skip_element(&self, shape: Shape, from: &mut Reader<'_>) -> Result<(), Malformed> {
+        let Shape::List(first, second) = shape else { unreachable!("only a list has elements") };
+        self.skip(first, from).and_then(|()| second.map_or(Ok(()), |ty| self.skip(ty, from)))
     }
+
+    /// Passes over a value without making it.
+    fn skip(&self, ty: Type, from: &mut Reader<'_>) -> Result<(), Malformed> {
+        let bytes = match ty {
+            Type::Bool | Type::Int | Type::Enum(_) => from.count().map(|_| 0)?,
+            Type::Float => 8,
+            Type::Vec2 => 16,
+            Type::Vec3 => 24,
+            Type::String => from.length()?,
+            Type::Ref(_) => usize::from(bool::read(from)?) * Ref::BYTES,
+            Type::Client => bool::read(from)?.then(|| from.length()).transpose()?.unwrap_or(0),
+            Type::Array(&element) => return (0..from.length()?).try_for_each(|_| self.skip(element, from)),
+            Type::Map(&key, &value) => {
+                return (0..from.length()?).try_for_each(|_| self.skip_element(Shape::List(key, Some(value)), from));
+            }
+            Type::Record(number) => match self.schema.record(number).expect("the type is from this schema").fields {
+                [] => 1,
+                fields => return fields.iter().try_for_each(|&Field(_, ty)| self.skip(ty, from)),
+            },
+        };
+        from.bytes(bytes).map(drop)
+    }
+}
+
+/// The bytes that `pass` takes.
+fn span<'a>(
+    from: &mut Reader<'a>,
+    pass: impl FnOnce(&mut Reader<'a>) -> Result<(), Malformed>,
+) -> Result<&'a [u8], Malformed> {
+    let before = from.rest();
+    pass(from).map(|()| &before[..before.len() - from.rest().len()])
 }
 
 impl Shape {

@@ -73,8 +73,8 @@ impl Ghost {
 
     /// A ghost with these shared fields, which stay as they are.
     pub fn still(layout: &Layout, fields: &[u8]) -> Ghost {
-        let (mut from, mut scratch) = (Reader::plain(fields), Writer::default());
-        let part = |&shape| match layout.take(shape, &mut from, &mut scratch) {
+        let mut from = Reader::plain(fields);
+        let part = |&shape| match layout.take(shape, &mut from) {
             Piece::Number(origin) => Part::Number { origin, slope: 0 },
             Piece::Bytes(bytes) => Part::Bytes(bytes.to_vec()),
         };
@@ -87,10 +87,9 @@ impl Ghost {
 
     /// Sets the slopes of a ghost that is still, from the shared fields of the frame after `frame`.
     pub fn head_for(&mut self, layout: &Layout, frame: u64, next: &[u8]) {
-        let (mut next, mut scratch) = (Reader::plain(next), Writer::default());
+        let mut next = Reader::plain(next);
         for (part, &shape) in self.parts.iter_mut().zip(&layout.shapes) {
-            if let (Part::Number { origin, slope }, Piece::Number(next)) =
-                (part, layout.take(shape, &mut next, &mut scratch))
+            if let (Part::Number { origin, slope }, Piece::Number(next)) = (part, layout.take(shape, &mut next))
                 && shape != Shape::Choice
             {
                 *slope = next.wrapping_sub(*origin);
@@ -100,18 +99,11 @@ impl Ghost {
     }
 
     /// Puts the ghost right for `frame`, and notes how. The fields of the frame after tell a step from a turn.
-    pub fn correct(
-        &mut self,
-        layout: &Layout,
-        frame: u64,
-        [fields, next]: [&[u8]; 2],
-        edits: &mut Vec<(usize, Edit)>,
-        scratch: &mut Writer,
-    ) {
+    pub fn correct(&mut self, layout: &Layout, frame: u64, [fields, next]: [&[u8]; 2], edits: &mut Vec<(usize, Edit)>) {
         let (mut fields, mut next) = (Reader::plain(fields), Reader::plain(next));
         let (mut turns, was_right) = (Vec::new(), self.last_wrong != frame.checked_sub(1));
         for (place, (part, &shape)) in self.parts.iter_mut().zip(&layout.shapes).enumerate() {
-            let pieces = (layout.take(shape, &mut fields, scratch), layout.take(shape, &mut next, scratch));
+            let pieces = (layout.take(shape, &mut fields), layout.take(shape, &mut next));
             let edit = match (&*part, pieces) {
                 (&Part::Number { origin, slope }, (Piece::Number(value), Piece::Number(next))) => {
                     let next_change = next.wrapping_sub(value);

@@ -15,7 +15,7 @@ fn follow(frames: &[[i64; 2]]) -> Vec<Vec<(usize, Edit)>> {
     let mut surprises = Vec::new();
     for (frame, pair) in (1..).zip(frames[1..].windows(2)) {
         let (mut surprise, mut body) = (Surprise::default(), Writer::default());
-        server.correct(&layout, frame, [&pair[0], &pair[1]], &mut surprise.edits, &mut Writer::default());
+        server.correct(&layout, frame, [&pair[0], &pair[1]], &mut surprise.edits);
         client.apply(&layout, frame, &surprise).unwrap();
         client.write_body(&layout, frame, &mut body);
         assert_eq!(body.bytes, pair[0], "frame {frame}");

@@ -180,6 +180,12 @@ impl Replicator {
             return world.step(inputs).map(drop);
         }
         journal.get_or_insert_default();
+        // Objects that read the same others lie together, so clients in this order find much of theirs in the cache.
+        let store = world.store();
+        let place = |id: Ref| store.directory.find(id).map(|handle| (handle.class, store.directory.position(handle)));
+        replicas.sort_by_cached_key(|it| {
+            it.controls.iter().filter(|id| store.rules.is_ordinary(id.class())).find_map(|&id| place(id))
+        });
         let Replicator { layouts, reads, aftermath, tracks, ghosts, marks } = self;
         let have_any_gone = *ghosts != count_users(replicas);
         for replica in &mut *replicas {

@@ -78,6 +78,7 @@ impl Replica {
     }
 
     fn add_ghosts<'a>(&mut self, update: &mut Update<'a>, scene: Scene<'_>, ending: Ending<'a>, marks: &mut Marks) {
+        update.ghosts.reserve(self.draft.new_ghosts.len() + self.ghosts.len() / 8);
         for &(handle, _) in &self.ghosts {
             marks.set(handle, Mark::Ghost);
             if ending.tracks.is_surprising(handle) {

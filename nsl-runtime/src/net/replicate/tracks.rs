@@ -12,6 +12,9 @@ use crate::store::Store;
 /// Fewer are not worth waking a thread for.
 const TRACKS_PER_JOB: usize = 2048;
 
+/// In the order of their objects, tracks fetch those from memory one after another.
+const FRAMES_BETWEEN_SORTING: u64 = 16;
+
 pub(super) struct Track {
     pub id: Ref,
     /// As the present frame read it.
@@ -51,11 +54,14 @@ impl Tracks {
     /// Between the halves of a frame: forgets the tracks that no client has, and corrects the others.
     pub fn correct(&mut self, store: &Store, reads: &Reads, layouts: &[Layout], threads: &mut Threads) {
         self.tracks.retain(|track| track.users > 0);
+        if store.frame.is_multiple_of(FRAMES_BETWEEN_SORTING) {
+            self.tracks.sort_by_cached_key(|it| (it.id.class(), store.directory.position(it.id.handle())));
+        }
         threads.for_each(self.tracks.chunks_mut(TRACKS_PER_JOB).collect(), |tracks| {
-            let mut buffers = Default::default();
+            let mut next = Writer::default();
             for track in tracks {
                 let handle = track.id.handle();
-                track.correct(store, reads.has_run(handle), &layouts[handle.class()], &mut buffers);
+                track.correct(store, reads.has_run(handle), &layouts[handle.class()], &mut next);
             }
         });
         self.places.fit(&store.directory);
@@ -97,7 +103,7 @@ impl Tracks {
 }
 
 impl Track {
-    fn correct(&mut self, store: &Store, has_run: bool, layout: &Layout, [next, scratch]: &mut [Writer; 2]) {
+    fn correct(&mut self, store: &Store, has_run: bool, layout: &Layout, next: &mut Writer) {
         let has_ended = store.directory.status(self.id.handle()) == Status::Ended;
         self.surprise.has_ended = has_ended && !std::mem::replace(&mut self.ghost.has_ended, has_ended);
         self.surprise.edits.clear();
@@ -107,7 +113,7 @@ impl Track {
         }
         if std::mem::replace(&mut self.has_run, has_run) || self.ghost.is_moving() {
             let fields = [&self.latest[..], if has_run { &next.bytes } else { &self.latest }];
-            self.ghost.correct(layout, store.frame - 1, fields, &mut self.surprise.edits, scratch);
+            self.ghost.correct(layout, store.frame - 1, fields, &mut self.surprise.edits);
         }
         if has_run {
             self.latest.clone_from(&next.bytes);

@@ -38,13 +38,17 @@ impl Size {
 }
 
 impl BitWriter {
+    pub fn with_capacity(bytes: usize) -> BitWriter {
+        BitWriter { bytes: Vec::with_capacity(bytes), ..BitWriter::default() }
+    }
+
     /// The lowest `count` bits.
     pub fn bits(&mut self, bits: u64, count: u32) {
         self.pending |= (u128::from(bits) & mask(count)) << self.filled;
         self.filled += count;
-        while self.filled >= 8 {
-            self.bytes.push(self.pending as u8);
-            (self.pending, self.filled) = (self.pending >> 8, self.filled - 8);
+        if self.filled >= u64::BITS {
+            self.bytes.extend_from_slice(&(self.pending as u64).to_le_bytes());
+            (self.pending, self.filled) = (self.pending >> u64::BITS, self.filled - u64::BITS);
         }
     }
 
@@ -76,11 +80,11 @@ impl BitWriter {
     }
 
     pub fn whole_bytes(&self) -> usize {
-        self.bytes.len()
+        self.bytes.len() + self.filled as usize / 8
     }
 
     pub fn finish(mut self) -> Vec<u8> {
-        self.bits(0, 7);
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..self.filled.div_ceil(8) as usize]);
         self.bytes
     }
 }

@@ -12,6 +12,10 @@ use crate::record::Parcel;
 use crate::schema::Schema;
 use crate::store::Portrait;
 
+/// Buffers that start with this much room seldom have to grow.
+const USUAL_BYTES: usize = 384;
+const HEAD_BYTES: usize = 24;
+
 /// Moves the floats, references and lengths of canonical bytes to the bits.
 struct Shorten<'a> {
     book: &'a mut Codebook,
@@ -45,7 +49,7 @@ struct Packer<'a> {
 impl Update<'_> {
     /// Gives the bytes, and how many of them are portraits.
     pub fn pack(&self, frame: u64, schema: &Schema, layouts: &[Layout], book: &mut Codebook) -> (Vec<u8>, usize) {
-        let (bits, plain) = Default::default();
+        let (bits, plain) = (BitWriter::with_capacity(USUAL_BYTES), Writer { bytes: Vec::with_capacity(USUAL_BYTES) });
         let mut packer = Packer { schema, book, sections: Sections::default(), bits, plain };
         packer.list(Section::Ghosts, &self.ghosts, |packer, (id, surprise), site| {
             packer.id(id, site);
@@ -85,7 +89,8 @@ impl Update<'_> {
         sections.add(Section::Hash, self.hash.is_some());
         sections.add(Section::Completeness, self.toggles_completeness);
         sections.add(Section::StartsOver, self.starts_over);
-        let (mut out, mut bits) = (Writer::default(), bits.finish());
+        let mut bits = bits.finish();
+        let mut out = Writer { bytes: Vec::with_capacity(HEAD_BYTES + plain.bytes.len() + bits.len()) };
         out.count(sections.0);
         if self.pace.applied > 0 {
             out.count(self.pace.applied);
