@@ -5,20 +5,12 @@ use std::cmp::Reverse;
 use super::analysis::Analysis;
 use super::builtins::{self, Entry};
 use crate::program::{Block, Body, ClassId, ClassKind, Function, LocalId, Meaning, Node, Origin, Stmt, StmtKind, Type};
+use crate::resolve::NAMED_TYPES;
 use crate::source::Span;
 use crate::syntax::ast::ItemKind;
 
 /// Names with their meanings, each before any that it hides.
 pub type Candidates<'a> = Vec<(&'a str, Meaning)>;
-
-const NAMED_TYPES: [(&str, Type); 6] = [
-    ("int", Type::Int),
-    ("float", Type::Float),
-    ("vec2", Type::Vec2),
-    ("vec3", Type::Vec3),
-    ("object", Type::Object),
-    ("client", Type::Client),
-];
 
 pub struct Scope<'a> {
     analysis: &'a Analysis,

@@ -7,7 +7,7 @@ use super::{Members, Names, Symbol};
 use crate::program::{Builtin, Field, Name, Origin, PlayerFunction, Record, RecordKind, Type};
 use crate::source::Span;
 
-const TYPES: [(&str, Type); 6] = [
+pub(crate) const NAMED_TYPES: [(&str, Type); 6] = [
     ("int", Type::Int),
     ("float", Type::Float),
     ("vec2", Type::Vec2),
@@ -96,7 +96,7 @@ pub(super) fn built_in_field(name: &str, ty: Type) -> Field {
 impl Names<'_> {
     /// Enters everything but `FPS`, which depends on the program.
     pub(super) fn provide_builtins(&mut self, records: &mut Arena<Record>) {
-        let types = TYPES.map(|(name, ty)| (name, Symbol::Type(ty)));
+        let types = NAMED_TYPES.map(|(name, ty)| (name, Symbol::Type(ty)));
         let numbers = NUMBERS.map(|(name, value)| (name, Symbol::Number(value.to_bits())));
         let functions = FUNCTIONS.iter().map(|&(name, function)| (name, Symbol::Builtin(function)));
         for (name, symbol) in functions.chain(types).chain(numbers).chain([("str", Symbol::ToString)]) {

@@ -14,6 +14,8 @@ mod unknown;
 
 use std::collections::HashMap;
 
+#[cfg(feature = "cli")]
+pub(crate) use builtins::NAMED_TYPES;
 #[cfg(all(test, feature = "cli"))]
 pub(crate) use builtins::function_names;
 pub(crate) use declare::{Declarations, Slot, declare};
