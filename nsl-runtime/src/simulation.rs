@@ -15,7 +15,7 @@ use crate::record::Parcel;
 use crate::schema::{ClassKind, Field};
 use crate::settings::{Limits, Options, Settings};
 use crate::step::{Engine, TooManyObjects, with_deep_stack};
-use crate::store::{Player, Store};
+use crate::store::Store;
 
 /// A world of some program, between two frames.
 pub struct Simulation {
@@ -181,21 +181,17 @@ impl Simulation {
 
     /// The players that have joined and not left, in order of name.
     pub fn players(&self) -> Vec<Client> {
-        self.store.players.all().map(|(name, _)| Client(Some(name.clone()))).collect()
+        self.store.players.clients()
     }
 
     /// Whether an object is in a player's view for the next frame.
     pub fn sees(&self, who: &Client, id: Ref) -> bool {
-        self.player(who).is_some_and(|player| self.store.sees(player, id))
+        self.store.is_seen_by(who, id)
     }
 
     /// The objects that a player may send inputs to in the next frame, in object order.
     pub fn controls(&self, who: &Client) -> Vec<Ref> {
-        self.player(who).map(|player| player.controls.iter().copied().collect()).unwrap_or_default()
-    }
-
-    fn player(&self, who: &Client) -> Option<&Player> {
-        self.store.players.get(who.0.as_ref()?)
+        self.store.players.controls_of(who)
     }
 
     /// Whether an object exists and has not ended.

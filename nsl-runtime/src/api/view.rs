@@ -8,7 +8,7 @@ use crate::client::Client;
 use crate::exec;
 use crate::id::Ref;
 use crate::simulation::Simulation;
-use crate::store::{Player, Store};
+use crate::store::Store;
 
 /// The living objects of a world, at the end of a frame. The host may read private fields too.
 ///
@@ -112,7 +112,7 @@ impl<'a, S: Script> View<'a, S> {
 
     /// The players that have joined and not left, in order of name.
     pub fn players(self) -> Vec<Client> {
-        self.store.players.all().map(|(name, _)| Client(Some(name.clone()))).collect()
+        self.store.players.clients()
     }
 
     /// The living objects that a player may send inputs to in the next frame, in object order.
@@ -122,7 +122,7 @@ impl<'a, S: Script> View<'a, S> {
     /// assert_eq!(world.view().controls(&ann), [runner]);
     /// ```
     pub fn controls(self, who: &Client) -> Vec<Ref> {
-        self.player(who).map(|player| player.controls.iter().copied().collect()).unwrap_or_default()
+        self.store.players.controls_of(who)
     }
 
     /// Whether an object is in a player's view. A game that draws for one player can leave the others out.
@@ -135,11 +135,7 @@ impl<'a, S: Script> View<'a, S> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn sees(self, who: &Client, id: Ref) -> bool {
-        self.player(who).is_some_and(|player| self.store.sees(player, id))
-    }
-
-    fn player(self, who: &Client) -> Option<&'a Player> {
-        self.store.players.get(who.0.as_ref()?)
+        self.store.is_seen_by(who, id)
     }
 
     /// The params and constants. A class's constant has the name of the class before its own.

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::Store;
 use super::history::Undo;
 use super::links::{Link, Links};
+use crate::client::Client;
 use crate::codec::{Data, Malformed, Reader, Writer};
 use crate::id::Ref;
 
@@ -95,6 +96,20 @@ impl Players {
         let mut all = Vec::from_iter(self.by_name.iter().map(|player| (&player.name, player)));
         all.sort_unstable_by_key(|&(name, _)| name);
         all.into_iter()
+    }
+
+    /// In order of name.
+    pub fn clients(&self) -> Vec<Client> {
+        self.all().map(|(name, _)| Client(Some(name.clone()))).collect()
+    }
+
+    /// In object order. One who is not there controls nothing.
+    pub fn controls_of(&self, who: &Client) -> Vec<Ref> {
+        self.of(who).map(|player| player.controls.iter().copied().collect()).unwrap_or_default()
+    }
+
+    fn of(&self, who: &Client) -> Option<&Player> {
+        self.get(who.0.as_ref()?)
     }
 
     pub fn has_links(&self) -> bool {
@@ -212,6 +227,11 @@ impl Store {
         if self.history.len() > 0 {
             self.history.note(Undo::Player(Box::new((name.clone(), old))));
         }
+    }
+
+    /// One who is not there sees nothing.
+    pub fn is_seen_by(&self, who: &Client, id: Ref) -> bool {
+        self.players.of(who).is_some_and(|player| self.sees(player, id))
     }
 
     /// Whether an object is in a player's view.

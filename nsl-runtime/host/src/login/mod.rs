@@ -8,14 +8,13 @@ mod tests;
 
 use std::fmt;
 
-use nsl_runtime::net::{Admission, Authenticator, Login};
+use nsl_runtime::net::{Admission, Authenticator, Login, NAME_BYTES};
 
 pub use self::key::KeyError;
 use self::key::{Secret, Verifier};
 
 /// Where tokens are checked too, a guest's name begins with this, and no token's may.
 const GUEST_PREFIX: &str = "guest:";
-const NAME_BYTES: usize = 64;
 
 /// The built-in authenticator: it admits guests, holders of a JSON Web Token, or both.
 ///
