@@ -113,6 +113,8 @@ mod program;
 mod recode;
 mod record;
 #[doc(hidden)]
+pub mod scene;
+#[doc(hidden)]
 pub mod schema;
 mod settings;
 mod simulation;

@@ -46,6 +46,7 @@ pub use vector::{Vec2, Vec3};
 
 /// The standard modules, each with its name and its NSL text: `import std.NAME;` reads one.
 pub const MODULES: &[(&str, &str)] = &[
+    ("controls", include_str!("../modules/controls.nsl")),
     ("geometry", include_str!("../modules/geometry.nsl")),
     ("grid", include_str!("../modules/grid.nsl")),
     ("path", include_str!("../modules/path.nsl")),

@@ -28,6 +28,8 @@ pub trait Class: Data + Clone + Default + Send + Sync + 'static {
     type View: Default + Send + Sync + 'static;
     /// Its number in the schema.
     const NUMBER: u16;
+    /// Whether it has a `draw` block, or is drawn without one.
+    const IS_DRAWN: bool = false;
 
     /// Its table among the globals.
     fn table(globals: &mut Self::Globals) -> &mut Table<Self>;
@@ -42,6 +44,11 @@ pub trait Class: Data + Clone + Default + Send + Sync + 'static {
     /// another, while what they read is in the cache.
     fn neighbours(&self) -> [Ref; 2] {
         [Ref::NULL; 2]
+    }
+
+    /// Draws it on the context's canvas.
+    fn draw(&self, _globals: &Self::Globals, _cx: &mut Cx<'_>, _depth: Depth) -> Result<(), Trap> {
+        Ok(())
     }
 
     /// Runs `execute` until it suspends or ends.

@@ -5,7 +5,7 @@
 use std::any::Any;
 use std::ops::{Deref, DerefMut};
 
-use super::{Batch, Class, Cx, Globals, Table};
+use super::{Batch, Class, Cx, Globals, Table, Trap};
 use crate::codec::{Malformed, Reader, Writer};
 use crate::id::Ref;
 use crate::object::{Letter, SavedHeader};
@@ -70,6 +70,10 @@ pub(crate) trait Objects: Any + Send + Sync {
     fn read(&mut self, position: usize, from: &mut Reader<'_>) -> Result<(), Malformed>;
 
     fn run(&mut self, batch: Batch<'_>, globals: &dyn Globals, cx: &mut Cx<'_>);
+
+    fn is_drawn(&self) -> bool;
+
+    fn draw(&self, position: usize, globals: &dyn Globals, cx: &mut Cx<'_>) -> Result<(), Trap>;
 
     /// Lends out consecutive parts with these lengths.
     fn split(&mut self, lengths: &[usize]) -> Vec<Box<dyn Part + '_>>;
@@ -176,6 +180,15 @@ impl<C: Class> Objects for Vec<C> {
 
     fn run(&mut self, batch: Batch<'_>, globals: &dyn Globals, cx: &mut Cx<'_>) {
         Part::run(&mut self.as_mut_slice(), batch, globals, cx);
+    }
+
+    fn is_drawn(&self) -> bool {
+        C::IS_DRAWN
+    }
+
+    fn draw(&self, position: usize, globals: &dyn Globals, cx: &mut Cx<'_>) -> Result<(), Trap> {
+        let globals = (globals as &dyn Any).downcast_ref().expect("the globals are this program's");
+        self[position].draw(globals, cx, cx.full_depth())
     }
 
     fn split(&mut self, lengths: &[usize]) -> Vec<Box<dyn Part + '_>> {

@@ -9,6 +9,7 @@ use crate::input::Input;
 use crate::object::Letter;
 use crate::output::Output;
 use crate::record::Parcel;
+use crate::scene::canvas::Canvas;
 
 /// Lanes are reused from frame to frame, and aligned so that threads share no cache line.
 #[derive(Default)]
@@ -42,4 +43,6 @@ pub(crate) struct Lane {
     pub reads: ReadLog,
     /// On a client, the objects that held still, in the order in which they ran.
     pub stalls: Vec<Stall>,
+    /// Set while a viewer draws.
+    pub canvas: Option<Box<Canvas>>,
 }

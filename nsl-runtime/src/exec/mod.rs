@@ -5,6 +5,7 @@ mod births;
 mod class;
 mod column;
 mod context;
+pub mod draw;
 mod horizon;
 mod lane;
 mod native;
@@ -22,6 +23,7 @@ pub use context::{
     Cx, Depth, Mail, Show, alive, client_name, emit, print, rand_float, rand_int, send, shuffle, text, watch,
 };
 pub(crate) use context::{Environment, Rules};
+pub(crate) use draw::Sketch;
 pub(crate) use horizon::{Horizon, Stall};
 pub(crate) use lane::Lane;
 pub use native::{call_native, claim_native_panic};

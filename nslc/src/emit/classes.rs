@@ -126,7 +126,7 @@ impl Emitter<'_> {
             if plain { quote!(view.#name = self.#name;) } else { quote!(view.#name.clone_from(&self.#name);) }
         });
         let (context, resume, neighbours) = (context_parameters(), self.resume_execute(id), self.neighbours(id));
-        let share = self.share(id);
+        let (share, drawing) = (self.share(id), self.drawing(id));
         quote! {
             #blank
             impl rt::Class for #name {
@@ -146,6 +146,7 @@ impl Emitter<'_> {
 
                 #share
                 #neighbours
+                #drawing
 
                 #blank
                 fn resume(&mut self, #context) -> rt::Result<Run<(), ()>> {

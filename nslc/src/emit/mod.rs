@@ -8,6 +8,7 @@ mod calls;
 mod classes;
 mod comments;
 mod definition;
+mod drawing;
 mod exprs;
 mod functions;
 mod globals;

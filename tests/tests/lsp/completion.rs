@@ -99,7 +99,7 @@ fn each_kind_of_owner_has_its_members() {
     ] {
         assert_eq!(labels(&mut editor, &in_method(line)).join(" "), expected, "{line}");
     }
-    assert_eq!(labels(&mut editor, "import std.g‸"), ["geometry", "grid", "path"]);
+    assert_eq!(labels(&mut editor, "import std.g‸"), ["controls", "geometry", "grid", "path"]);
 }
 
 #[test]
