@@ -2,6 +2,7 @@
 
 mod network;
 mod operation;
+mod pages;
 
 use std::fmt::Write as _;
 use std::path::PathBuf;

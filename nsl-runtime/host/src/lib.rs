@@ -20,6 +20,8 @@ mod descriptors;
 mod error;
 mod failure;
 mod files;
+#[cfg(feature = "net")]
+mod http;
 mod interrupt;
 mod limits;
 #[cfg(feature = "net")]
@@ -43,6 +45,8 @@ mod test;
 #[cfg(feature = "net")]
 mod transport;
 mod verify;
+#[cfg(feature = "net")]
+mod web;
 
 use std::process::ExitCode;
 

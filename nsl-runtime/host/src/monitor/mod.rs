@@ -1,6 +1,5 @@
 //! Logs, metrics and the health route.
 
-mod http;
 pub mod logging;
 mod metrics;
 
@@ -13,10 +12,10 @@ use nsl_runtime::{OutputKind, net};
 use prometheus_client::encoding::text;
 use prometheus_client::registry::Registry;
 
-use self::http::{HttpServer, Response};
 use self::metrics::{Metrics, set_total};
 use crate::data::Journal;
 use crate::error::{Error, ErrorKind};
+use crate::http::{HttpServer, Request, Response, StatusCode};
 use crate::server::Totals;
 
 /// A server is unhealthy once no frame has ended for this long.
@@ -49,14 +48,14 @@ impl Monitor {
     fn listen(listener: TcpListener) -> io::Result<Monitor> {
         let (mut registry, pulse) = (Registry::with_prefix("nsl"), Pulse::default());
         let (metrics, felt) = (Metrics::register(&mut registry), Arc::clone(&pulse));
-        let routes = move |path: &str| match path {
+        let routes = move |request: &Request| match request.path() {
             "/metrics" => {
                 let mut body = String::new();
                 text::encode(&mut body, &registry).expect("a string takes any text");
-                Response { status: "200 OK", content_type: OPEN_METRICS, body }
+                Response::new(OPEN_METRICS, body)
             }
             "/health" => health(felt.lock().unwrap_or_else(PoisonError::into_inner).map(|last| last.elapsed())),
-            _ => Response::text("404 Not Found", "there are /metrics and /health"),
+            _ => Response::text(StatusCode::NOT_FOUND, "there are /metrics and /health"),
         };
         Ok(Monitor { metrics, pulse, http: HttpServer::start(listener, Arc::new(routes))? })
     }
@@ -109,16 +108,16 @@ impl Monitor {
 }
 
 fn health(since_last_frame: Option<Duration>) -> Response {
-    let failing = |cause: &str| Response::text("503 Service Unavailable", cause);
+    let failing = |cause: &str| Response::text(StatusCode::SERVICE_UNAVAILABLE, cause);
     match since_last_frame {
         None => failing("no frame has run yet"),
         Some(silence) if silence > STALL => failing(&format!("no frame for {} s", silence.as_secs())),
-        Some(_) => Response::text("200 OK", "ok"),
+        Some(_) => Response::text(StatusCode::OK, "ok"),
     }
 }
 
 #[test]
 fn health_needs_a_recent_frame() {
     let answers = [None, Some(1), Some(4)].map(|seconds| health(seconds.map(Duration::from_secs)));
-    assert_eq!(answers.map(|answer| &answer.status[..3]), ["503", "200", "503"]);
+    assert_eq!(answers.map(|answer| answer.status().as_u16()), [503, 200, 503]);
 }

@@ -7,30 +7,20 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::oneshot;
 use tokio::{runtime, task, time};
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+
+use super::exchange::exchange;
+use super::{Request, Response, Socket, StatusCode};
 
 /// One more pushes out the oldest, so that idle connections cannot keep a health check waiting.
 const MOST_CONNECTIONS: usize = 32;
-const REQUEST_BYTES: usize = 8 << 10;
-const PATIENCE: Duration = Duration::from_secs(5);
+const SOCKET_MESSAGE_BYTES: usize = 64 << 10;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
 
-pub struct Response {
-    pub status: &'static str,
-    pub content_type: &'static str,
-    pub body: String,
-}
-
-impl Response {
-    pub fn text(status: &'static str, line: &str) -> Response {
-        Response { status, content_type: "text/plain; charset=utf-8", body: format!("{line}\n") }
-    }
-}
-
-type Routes = Arc<dyn Fn(&str) -> Response + Send + Sync>;
+type Routes = Arc<dyn Fn(&Request) -> Response + Send + Sync>;
 
 /// Listens until it is dropped.
 pub struct HttpServer {
@@ -39,16 +29,21 @@ pub struct HttpServer {
 }
 
 impl HttpServer {
-    /// `routes` gets the path, without its query.
+    /// `routes` may block, and may be called on several threads at once.
     pub fn start(listener: net::TcpListener, routes: Routes) -> io::Result<HttpServer> {
         let address = listener.local_addr()?;
         listener.set_nonblocking(true)?;
         let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
         let listener = runtime.block_on(async { TcpListener::from_std(listener) })?;
-        runtime.spawn(accept(listener, routes));
         let (stop, stopped) = oneshot::channel();
-        let thread =
-            thread::Builder::new().name("nsl-metrics".into()).spawn(move || drop(runtime.block_on(stopped)))?;
+        let thread = thread::Builder::new().name("nsl-http".into()).spawn(move || {
+            let tasks = task::LocalSet::new();
+            tasks.spawn_local(accept(listener, routes));
+            let _ = tasks.block_on(&runtime, stopped);
+            drop(tasks);
+            // An answer may still be in the making.
+            runtime.shutdown_background();
+        })?;
         Ok(HttpServer { address, running: Some((stop, thread)) })
     }
 }
@@ -73,48 +68,27 @@ async fn accept(listener: TcpListener, routes: Routes) {
         if open.len() == MOST_CONNECTIONS {
             open.pop_front().inspect(|oldest| oldest.abort());
         }
-        open.push_back(task::spawn(time::timeout(PATIENCE, answer(stream, Arc::clone(&routes)))));
+        open.push_back(task::spawn_local(answer(stream, Arc::clone(&routes))));
         // A request that has already come is answered before a flood can push it out.
         task::yield_now().await;
     }
 }
 
 async fn answer(mut stream: TcpStream, routes: Routes) -> io::Result<()> {
-    let (mut bytes, mut length) = (vec![0; REQUEST_BYTES], 0);
-    let (response, has_body) = loop {
-        match stream.read(&mut bytes[length..]).await? {
-            0 => return Ok(()),
-            more => length += more,
-        }
-        if let Some(answer) = respond(&bytes[..length], &routes) {
-            break answer;
+    stream.set_nodelay(true)?;
+    let answer = |request| {
+        let routes = Arc::clone(&routes);
+        async {
+            let response = task::spawn_blocking(move || routes(&request)).await;
+            response.unwrap_or_else(|cause| Response::text(StatusCode::INTERNAL_SERVER_ERROR, &cause.to_string()))
         }
     };
-    let Response { status, content_type, body } = response;
-    let text = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: {content_type}\r\nContent-Length: {}\r\nAllow: GET, HEAD\r\n\
-         Connection: close\r\n\r\n{}",
-        body.len(),
-        if has_body { &body } else { "" }
-    );
-    stream.write_all(text.as_bytes()).await?;
-    stream.shutdown().await?;
-    // Closing with bytes unread would reset the connection, and could take the answer with it.
-    tokio::io::copy(&mut stream.take(16 * REQUEST_BYTES as u64), &mut tokio::io::sink()).await.map(drop)
-}
-
-/// The answer and whether to send its body, once the request is whole.
-fn respond(bytes: &[u8], routes: &Routes) -> Option<(Response, bool)> {
-    let mut headers = [httparse::EMPTY_HEADER; 100];
-    let mut request = httparse::Request::new(&mut headers);
-    let response = match (request.parse(bytes), request.method, request.path) {
-        (Ok(httparse::Status::Partial), ..) if bytes.len() < REQUEST_BYTES => return None,
-        (Ok(httparse::Status::Partial), ..) => Response::text("431 Request Header Fields Too Large", "too large"),
-        (Ok(_), Some("GET" | "HEAD"), Some(target)) => routes(target.split_once('?').map_or(target, |(path, _)| path)),
-        (Ok(_), ..) => Response::text("405 Method Not Allowed", "use GET"),
-        (Err(_), ..) => Response::text("400 Bad Request", "this is not an HTTP request"),
-    };
-    Some((response, request.method != Some("HEAD")))
+    if let Some(converse) = exchange(&mut stream, answer).await? {
+        let most = Some(SOCKET_MESSAGE_BYTES);
+        let config = WebSocketConfig::default().max_message_size(most).max_frame_size(most);
+        task::spawn_local(converse(Socket::from_raw_socket(stream, Role::Server, Some(config)).await));
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -122,10 +96,11 @@ mod tests {
     use std::io::{Read, Write};
 
     use super::*;
+    use crate::http::exchange::REQUEST_BYTES;
 
     fn start() -> HttpServer {
         let listener = net::TcpListener::bind("127.0.0.1:0").unwrap();
-        HttpServer::start(listener, Arc::new(|path| Response::text("200 OK", path))).unwrap()
+        HttpServer::start(listener, Arc::new(|request| Response::text(StatusCode::OK, request.path()))).unwrap()
     }
 
     fn ask(server: &HttpServer, request: &[u8]) -> String {
@@ -140,10 +115,10 @@ mod tests {
         let endless = [&b"GET /"[..], &[b'a'; 2 * REQUEST_BYTES]].concat();
         for (request, status, end) in [
             (&b"GET /a?b HTTP/1.1\r\nHost: x\r\n\r\n"[..], "200", "\r\n\r\n/a\n"),
-            (b"HEAD /a HTTP/1.0\r\n\r\n", "200", "\r\n\r\n"),
+            (b"HEAD /a HTTP/1.1\r\n\r\n", "200", "\r\n\r\n"),
             (b"POST /a HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\nabc", "405", "GET\n"),
-            (b"\x16\x03\x01\x00\xff", "400", "request\n"),
-            (&endless, "431", "large\n"),
+            (b"\x16\x03\x01\x00\xff", "400", ""),
+            (&endless, "431", ""),
         ] {
             let answer = ask(&server, request);
             assert!(answer.starts_with(&format!("HTTP/1.1 {status} ")) && answer.ends_with(end), "{answer}");
