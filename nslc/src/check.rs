@@ -39,16 +39,19 @@ impl Checked {
 /// The deepest expressions that [`crate::limits`] allows need up to 4 MiB of stack in a debug build.
 pub fn check(main: &Path, loader: &dyn Loader) -> Result<Checked, UnreadableMain> {
     // Every file has a tree, with placeholders where its text was broken.
-    let loaded = syntax::load(main, loader)?;
-    let fingerprint = fingerprint(&loaded);
-    let Loaded { sources, identities, files, natives, mut diagnostics } = loaded;
+    let mut loaded = syntax::load(main, loader)?;
+    let mut diagnostics = std::mem::take(&mut loaded.diagnostics);
 
     // Every name has a meaning, every expression a type, and every conversion is explicit.
-    let (program, mentions) = types::check(&sources, &files, &mut diagnostics);
+    let (program, mentions) = types::check(&loaded.sources, &loaded.files, &mut diagnostics);
     let is_whole = !has_errors(&diagnostics);
 
     // Nothing is changed, suspended or revealed where that is forbidden, and constants have an order.
     let effects = effects::analyse(&program, &mut diagnostics);
+
+    let drawing = program.functions.iter().filter(|&(id, _)| effects.draws(id));
+    let fingerprint = fingerprint(&loaded, &drawing.map(|(_, function)| function.name.span).collect());
+    let Loaded { sources, identities, files, natives, .. } = loaded;
 
     // A function with a result returns on every path.
     flow::check(&program, &mut diagnostics);

@@ -3,6 +3,7 @@
 mod batch;
 mod births;
 mod class;
+pub mod color;
 mod column;
 mod context;
 pub mod draw;

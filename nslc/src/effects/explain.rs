@@ -73,6 +73,7 @@ impl Explainer<'_> {
             Effect::Print => "prints",
             Effect::Random => "draws a random number",
             Effect::Frame => "reads the frame number",
+            Effect::Draw => "calls a function for drawing",
             Effect::Region => "reads the region's name",
         };
         words.to_owned()

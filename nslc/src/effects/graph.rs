@@ -87,6 +87,7 @@ pub(super) enum Effect {
     Random,
     Frame,
     Region,
+    Draw,
 }
 
 impl Unit {

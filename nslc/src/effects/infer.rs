@@ -18,6 +18,9 @@ pub(super) struct Inferred {
     /// Does what a constant may not.
     pub has_effects: Property,
     pub server_only: Property,
+    pub draws: Property,
+    /// Does what drawing code may not.
+    pub disturbs: Property,
 }
 
 pub(super) fn infer(program: &Program, graph: &Graph) -> Inferred {
@@ -32,8 +35,6 @@ pub(super) fn infer(program: &Program, graph: &Graph) -> Inferred {
         Link::Through | Link::Await | Link::Dispatch => !changes.holds(target),
         Link::Evaluate | Link::Read => false,
     };
-    let has_effects =
-        spreader.spread(|_, effect| is_barred_from_constants(effect), |_, link, target| is_legal_call(link, target));
     let server_only = spreader.spread(
         |unit, effect| {
             unit.is_server_code(program)
@@ -47,18 +48,26 @@ pub(super) fn infer(program: &Program, graph: &Graph) -> Inferred {
                 && is_legal_call(link, target)
         },
     );
+    let through_legal_calls =
+        |has: fn(Effect) -> bool| spreader.spread(|_, it| has(it), |_, link, target| is_legal_call(link, target));
     Inferred {
+        draws: through_legal_calls(|effect| effect == Draw),
+        disturbs: through_legal_calls(disturbs),
+        has_effects: through_legal_calls(is_barred_from_constants),
         suspends: through_calls(|effect| effect == Suspend),
         uses_previous: through_calls(|effect| matches!(effect, Previous | Watch)),
         interrupts: through_calls(interrupts),
         changes,
-        has_effects,
         server_only,
     }
 }
 
 pub(super) fn interrupts(effect: Effect) -> bool {
     matches!(effect, Effect::Suspend | Effect::Receive | Effect::Quit)
+}
+
+pub(super) fn disturbs(effect: Effect) -> bool {
+    !matches!(effect, Effect::Draw | Effect::Frame | Effect::Region | Effect::Private(_) | Effect::Previous)
 }
 
 /// Touching the object's own state is not among these: a constant has no object to touch.

@@ -36,6 +36,7 @@ struct FunctionEffects {
     is_read_only: bool,
     suspends: bool,
     is_server_only: bool,
+    draws: bool,
     is_recursive: bool,
     uses_previous: bool,
 }
@@ -61,6 +62,7 @@ pub fn analyse(program: &Program, diagnostics: &mut Vec<Diagnostic>) -> Effects 
                 is_read_only: !inferred.changes.holds(unit),
                 suspends: inferred.suspends.holds(unit),
                 is_server_only: inferred.server_only.holds(unit),
+                draws: inferred.draws.holds(unit),
                 is_recursive: component.is_cycle,
                 uses_previous: inferred.uses_previous.holds(unit),
             };
@@ -92,6 +94,11 @@ impl Effects {
     /// Whether only code of a server class may call it.
     pub fn is_server_only(&self, function: FunctionId) -> bool {
         self.functions[function].is_server_only
+    }
+
+    /// Whether it calls a function for drawing, itself or through others, so that only a viewer can run it.
+    pub fn draws(&self, function: FunctionId) -> bool {
+        self.functions[function].draws
     }
 
     /// Whether it is in a cycle of direct calls: those of free functions and of methods of the same object.

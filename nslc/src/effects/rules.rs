@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::explain::Explainer;
 use super::graph::{Action, Effect, Link, Site, Unit, UnitId, UnitKind};
-use super::infer::{Inferred, Property, interrupts, is_barred_from_constants};
+use super::infer::{Inferred, Property, disturbs, interrupts, is_barred_from_constants};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::source::Span;
 
@@ -15,6 +15,8 @@ const ROOT_SUSPENDS: Code = Code::new("E0404", "top-level `new` suspends");
 const CONSTANT_WITH_EFFECT: Code = Code::new("E0405", "constant has an effect");
 const AWAITED_WITH_EFFECT: Code = Code::new("E0407", "awaited method has an effect");
 const SERVER_ONLY: Code = Code::new("E0408", "method is server-only");
+const DRAWS_IN_WORLD: Code = Code::new("E0410", "drawing outside a `draw` block");
+const DRAWING_WITH_EFFECT: Code = Code::new("E0411", "drawing has an effect");
 
 pub(super) fn check(explain: Explainer<'_>, inferred: &Inferred, diagnostics: &mut Vec<Diagnostic>) {
     let rules = Rules { explain, inferred };
@@ -40,6 +42,7 @@ pub(super) fn check(explain: Explainer<'_>, inferred: &Inferred, diagnostics: &m
             UnitKind::Signature(..) | UnitKind::RecordTail => {}
         }
     }
+    rules.drawing(diagnostics);
 }
 
 struct Rules<'a> {
@@ -122,6 +125,45 @@ impl Rules<'_> {
             _ => "a constant is computed before frame 0; keep this value in a field of an object instead",
         };
         Some(self.refuse_site(CONSTANT_WITH_EFFECT, unit, site, property, &rule).hint(hint))
+    }
+
+    /// Code that the world runs does not draw, and code that draws does nothing else.
+    fn drawing(&self, diagnostics: &mut Vec<Diagnostic>) {
+        let Explainer { program, graph } = self.explain;
+        let (before, mut blocks, mut helpers) = (diagnostics.len(), Vec::new(), Vec::new());
+        for (id, unit) in graph.units.iter() {
+            match (unit.kind, unit.class.map(|class| &program.classes[class])) {
+                (UnitKind::Function(function), Some(class)) if class.draw == Some(function) => blocks.push(id),
+                (UnitKind::Function(function), Some(class))
+                    if [class.execute, class.constructor].contains(&Some(function)) =>
+                {
+                    diagnostics.extend(self.world_code(id));
+                }
+                (UnitKind::Birth(_) | UnitKind::Roots, _) => diagnostics.extend(self.world_code(id)),
+                (UnitKind::Function(_), _) if self.inferred.draws.holds(id) => helpers.push(id),
+                _ => {}
+            }
+        }
+        // A function that the world calls is more likely wrong to draw than to have its effects.
+        if diagnostics.len() > before {
+            helpers.clear();
+        }
+        let Inferred { draws, disturbs: property, .. } = self.inferred;
+        for id in blocks.into_iter().chain(helpers) {
+            // A callee that draws answers for itself.
+            let is_own = |site: &Site| !matches!(site.action, Action::Use(_, callee) if draws.holds(callee));
+            diagnostics.extend(self.offences(id, property, disturbs).filter(is_own).map(|site| {
+                self.refuse_site(DRAWING_WITH_EFFECT, id, site, property, "drawing may only read, but this")
+                    .hint("it runs on players' screens, outside the world; do this in `execute`, and draw the result")
+            }));
+        }
+    }
+
+    fn world_code(&self, unit: UnitId) -> Option<Diagnostic> {
+        let property = &self.inferred.draws;
+        let site = self.offences(unit, property, |effect| effect == Effect::Draw).next()?;
+        let mistake = self.refuse_site(DRAWS_IN_WORLD, unit, site, property, "only a `draw` block may draw, but this");
+        Some(mistake.hint("give the class a block `draw { … }`, which a viewer runs for each frame that it shows"))
     }
 
     /// The places where a unit has a barred effect, or calls code that has the property.

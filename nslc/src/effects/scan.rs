@@ -185,6 +185,7 @@ impl<'a> Scanner<'a> {
         match builtin {
             Builtin::Frame => Some(Effect::Frame),
             Builtin::Region => Some(Effect::Region),
+            Builtin::Draw(_) => Some(Effect::Draw),
             Builtin::Rand => Some(Effect::Random),
             Builtin::Send => Some(Effect::Send),
             Builtin::Print => Some(Effect::Print),

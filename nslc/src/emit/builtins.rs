@@ -99,6 +99,10 @@ impl FunctionEmitter<'_> {
                 let client = self.reference(&operands[0]);
                 self.fallible(quote!(rt::client_name(#client)), line)
             }
+            Builtin::Rgb => call(quote!(rt::color::rgb)),
+            Builtin::Hsv => call(quote!(rt::color::hsv)),
+            Builtin::Fade => call(quote!(rt::color::fade)),
+            Builtin::Draw(function) => self.draw_function(function, operands, line),
             Builtin::Player(function) => match function {
                 PlayerFunction::Control => in_world(quote!(rt::players::control)),
                 PlayerFunction::Release => in_world(quote!(rt::players::release)),

@@ -20,14 +20,16 @@ impl FunctionEmitter<'_> {
             Op::CallThrough(Method::Class(callee)) => {
                 let class = self.program.functions[callee].class.expect("a method has a class");
                 let (name, arguments) = (&self.names.functions[callee], self.arguments(&operands[1..]));
-                let (view, target) = (self.view(class, &operands[0], line), self.value(&operands[0]));
+                let view = self.view(class, self.target_of_call(&operands[0], Method::Class(callee), line), line);
+                let target = self.value(&operands[0]);
                 let previous = self.effects.uses_previous(callee).then(|| quote!(#target,));
                 quote!(#view.#name(#(#arguments,)* #previous globals, cx, depth))
             }
             Op::CallThrough(Method::Interface(interface, method)) => {
-                let (names, arguments) = (&self.names.interfaces[interface], self.arguments(operands));
+                let (names, arguments) = (&self.names.interfaces[interface], self.arguments(&operands[1..]));
+                let target = self.target_of_call(&operands[0], Method::Interface(interface, method), line);
                 let (interface, method) = (&names.name, &names.methods[method]);
-                quote!(#interface::#method(#(#arguments,)* globals, cx, depth))
+                quote!(#interface::#method(#target, #(#arguments,)* globals, cx, depth))
             }
             _ => unreachable!("{op:?} is not a call"),
         };
@@ -50,23 +52,24 @@ impl FunctionEmitter<'_> {
     }
 
     pub fn read_field(&self, target: &Expr, field: usize, line: u32) -> Form {
+        let reference = self.target_of_read(target, field, line);
         match target.ty {
             Type::Class(class) => {
-                let (view, field) = (self.view(class, target, line), &self.names.classes[class].fields[field]);
+                let (view, field) = (self.view(class, reference, line), &self.names.classes[class].fields[field]);
                 Form::Place(quote!(#view.#field))
             }
             Type::Interface(interface) => {
-                let (names, target) = (&self.names.interfaces[interface], self.value(target));
+                let names = &self.names.interfaces[interface];
                 let (interface, field) = (&names.name, &names.fields[field]);
-                Form::Shared(self.fallible(quote!(#interface::#field(#target, globals, cx)), line))
+                Form::Shared(self.fallible(quote!(#interface::#field(#reference, globals, cx)), line))
             }
             _ => unreachable!("only classes and interfaces have fields to read"),
         }
     }
 
     /// An object as it was at the end of the last frame.
-    fn view(&self, class: ClassId, target: &Expr, line: u32) -> TokenStream {
-        let (table, target) = (&self.names.classes[class].table, self.value(target));
+    fn view(&self, class: ClassId, target: TokenStream, line: u32) -> TokenStream {
+        let table = &self.names.classes[class].table;
         self.fallible(quote!(globals.#table.read(#target, cx)), line)
     }
 }

@@ -20,7 +20,8 @@ impl Emitter<'_> {
         let call = class.execute.and_then(|execute| self.names.calls.get(execute));
         let (resume_at, call): (Vec<_>, Vec<_>) = call.map(|call| (&names.resume_at, call)).into_iter().unzip();
 
-        let mut methods: Vec<FunctionId> = class.execute.iter().chain(&class.methods).copied().collect();
+        let mut methods: Vec<FunctionId> =
+            class.execute.iter().chain(&class.draw).chain(&class.methods).copied().collect();
         methods.sort_by_key(|&method| self.program.functions[method].name.span);
         let resume_points = methods.iter().map(|&method| self.resume_points(method));
         let methods = methods.iter().map(|&method| self.function(method));

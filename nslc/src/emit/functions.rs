@@ -21,6 +21,8 @@ pub(super) struct FunctionEmitter<'a> {
     pub locals: LocalNames,
     /// The enum of its resume points, if it can suspend.
     pub resumable: Option<&'a Ident>,
+    /// Whether a viewer may run it.
+    pub is_drawing: bool,
     /// The innermost `try` around the code being emitted.
     pub handler: Cell<Option<Label>>,
 }
@@ -45,12 +47,14 @@ impl<'a> Emitter<'a> {
             code,
             locals: self.names.locals(code),
             resumable: None,
+            is_drawing: false,
             handler: Cell::new(None),
         }
     }
 
     pub fn function_code(&'a self, id: FunctionId) -> FunctionEmitter<'a> {
-        FunctionEmitter { resumable: self.names.calls.get(id), ..self.code(&self.lowered.functions[id]) }
+        let (resumable, is_drawing) = (self.names.calls.get(id), self.lowered.drawing.contains(&id));
+        FunctionEmitter { resumable, is_drawing, ..self.code(&self.lowered.functions[id]) }
     }
 
     pub fn function(&self, id: FunctionId) -> TokenStream {

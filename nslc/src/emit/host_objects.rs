@@ -16,8 +16,9 @@ impl Emitter<'_> {
         // The insides of a standard module are no part of any API.
         let offered = |name: &Name, public| name.origin != Origin::Standard || public && !name.text.starts_with('_');
         let fields = || class.fields.iter().zip(&names.fields).filter(|(field, _)| offered(&field.name, field.public));
-        let callable =
-            |&id: &FunctionId| self.effects.is_read_only(id) && offered(&self.program.functions[id].name, true);
+        let callable = |&id: &FunctionId| {
+            self.effects.is_read_only(id) && !self.effects.draws(id) && offered(&self.program.functions[id].name, true)
+        };
         let methods = || class.methods.iter().copied().filter(callable);
         let wanted = fields().map(|(field, _)| &field.name);
         let wanted = wanted.chain(methods().map(|method| &self.program.functions[method].name));

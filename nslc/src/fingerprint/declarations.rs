@@ -1,11 +1,14 @@
 //! The canonical form of declarations and types.
 
+use std::collections::BTreeSet;
+
 use super::Form;
 use crate::program::Origin;
+use crate::source::Span;
 use crate::syntax::ast::*;
 
 /// One form for each thing that `item` declares, so that it does not matter how they are grouped.
-pub(super) fn forms(item: &ItemKind, origin: Origin, native_hashes: &[u128]) -> Vec<String> {
+pub(super) fn forms(item: &ItemKind, origin: Origin, native_hashes: &[u128], drawing: &BTreeSet<Span>) -> Vec<String> {
     let form = |write: &dyn Fn(&mut Form) -> &mut Form| {
         let mut form = Form::default();
         write(form.flag("standard", origin == Origin::Standard));
@@ -36,11 +39,12 @@ pub(super) fn forms(item: &ItemKind, origin: Origin, native_hashes: &[u128]) -> 
         ItemKind::Record(Record { kind, name, members, .. }) => {
             vec![form(&|form| form.open(record_tag(*kind)).name(name).each(members, Form::member).close())]
         }
+        ItemKind::Function(function) if drawing.contains(&function.name.span) => Vec::new(),
         ItemKind::Function(function) => vec![form(&|form| form.function("function", function))],
         ItemKind::Interface(Interface { name, members, .. }) => {
             vec![form(&|form| form.open("interface").name(name).each(members, Form::member).close())]
         }
-        ItemKind::Class(class) => vec![form(&|form| form.class(class))],
+        ItemKind::Class(class) => vec![form(&|form| form.class(class, drawing))],
         ItemKind::New(root) => vec![form(&|form| form.expression(root))],
         ItemKind::Error(_) => vec![form(&|form| form.open("error").close())],
     }
@@ -94,10 +98,11 @@ impl Form {
         self.optional("value", variable.value.as_ref(), Form::expression).close()
     }
 
-    fn class(&mut self, class: &Class) -> &mut Form {
+    fn class(&mut self, class: &Class, drawing: &BTreeSet<Span>) -> &mut Form {
         self.open("class").name(&class.name).flag("server", class.server);
         self.each(&class.implements, |form, interface| form.open("implements").name(interface).close());
-        self.each(&class.members, Form::member).close()
+        let draws = |member: &Member| matches!(&member.kind, MemberKind::Method(it) if drawing.contains(&it.name.span));
+        self.each(class.members.iter().filter(|member| !draws(member)), Form::member).close()
     }
 
     fn member(&mut self, member: &Member) -> &mut Form {
@@ -108,6 +113,7 @@ impl Form {
             MemberKind::Const(variables) => self.variables("const", variables),
             MemberKind::Method(function) => self.function("function", function),
             MemberKind::Constructor(function) => self.function("constructor", function),
+            MemberKind::Draw(_) => self,
             MemberKind::Receives(names) => self.each(names, |form, name| form.open("receives").name(name).close()),
             MemberKind::Error(_) => self.open("error").close(),
         }

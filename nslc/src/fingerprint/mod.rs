@@ -3,28 +3,40 @@
 //! It is taken over a canonical form: one S-expression for each declaration, sorted, and then one for each top-level
 //! `new`, in order. Comments, layout, paths, imports, tests and the spelling of literals and operators leave no trace
 //! in it. The form is a stored format, so a change to any of its tags makes every saved world foreign.
+//!
+//! Nor do `draw` blocks and the functions that draw. No frame runs them, and nothing that is stored or sent depends on
+//! them.
 
 mod code;
 mod declarations;
 mod native;
 
+use std::collections::BTreeSet;
+
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::source::Span;
 use crate::syntax::Loaded;
 use crate::syntax::ast::ItemKind;
 
-pub fn fingerprint(program: &Loaded) -> u128 {
-    xxh3_128(canonical_form(program).as_bytes())
+/// `drawing` holds the names of the functions that draw.
+pub fn fingerprint(program: &Loaded, drawing: &BTreeSet<Span>) -> u128 {
+    xxh3_128(form_without(program, drawing).as_bytes())
 }
 
+#[cfg(test)]
 pub(crate) fn canonical_form(program: &Loaded) -> String {
+    form_without(program, &BTreeSet::new())
+}
+
+fn form_without(program: &Loaded, drawing: &BTreeSet<Span>) -> String {
     let native_texts = program.natives.iter().map(|&id| program.sources.file(id).text());
     let native_hashes: Vec<u128> = native_texts.map(native::hash).collect();
     let (mut declarations, mut roots) = (Vec::new(), Vec::new());
     for file in &program.files {
         for item in &file.tree.items {
             let list = if matches!(item.kind, ItemKind::New(_)) { &mut roots } else { &mut declarations };
-            list.extend(declarations::forms(&item.kind, file.origin, &native_hashes));
+            list.extend(declarations::forms(&item.kind, file.origin, &native_hashes, drawing));
         }
     }
     declarations.sort_unstable();

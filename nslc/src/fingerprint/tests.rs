@@ -31,7 +31,7 @@ fn of_files(files: &[(&str, &str)]) -> u128 {
     let loader = files.iter().fold(MemoryLoader::default(), |loader, (path, text)| loader.with(path, *text));
     let loaded = load(Path::new(files[0].0), &loader).unwrap();
     assert_eq!(loaded.diagnostics, []);
-    fingerprint(&loaded)
+    fingerprint(&loaded, &Default::default())
 }
 
 fn of(text: &str) -> u128 {

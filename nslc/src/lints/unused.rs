@@ -39,7 +39,7 @@ pub(super) fn check(program: &Program, effects: &Effects, diagnostics: &mut Vec<
     let used = used_items(program);
     let mut reported = BTreeSet::new();
     for (id, function, _) in own_functions(program).filter(|(id, ..)| !used.contains(&Item::Function(*id))) {
-        if let Some(warning) = never_started(function) {
+        if let Some(warning) = never_started(function, effects.draws(id)) {
             diagnostics.push(warning);
             reported.insert(Item::Function(id));
         }
@@ -72,7 +72,7 @@ pub(super) fn check(program: &Program, effects: &Effects, diagnostics: &mut Vec<
         for (place, field) in class.fields.iter().enumerate().filter(|(_, field)| !field.public) {
             expect(Item::Field(id, place), "field", &field.name);
         }
-        for &method in class.methods.iter().filter(|&&method| !effects.is_read_only(method)) {
+        for &method in class.methods.iter().filter(|&&method| !effects.is_read_only(method) || effects.draws(method)) {
             expect(Item::Function(method), "method", &program.functions[method].name);
         }
     }
@@ -85,10 +85,13 @@ pub(super) fn check(program: &Program, effects: &Effects, diagnostics: &mut Vec<
 }
 
 /// The warning for an unused function that another language would have called.
-fn never_started(function: &Function) -> Option<Diagnostic> {
+fn never_started(function: &Function, draws: bool) -> Option<Diagnostic> {
     let hint = match function.name.text.as_str() {
         _ if function.result != Type::Void => return None,
         "main" | "Main" => "put its code in `class World { void execute() { … } }`, and start that with `new World();`",
+        "draw" | "Draw" | "_draw" | "render" | "paint" if draws && function.class.is_some() => {
+            "a viewer runs the block `draw { … }`, which has no `void` and no parentheses"
+        }
         name if function.class.is_some() && CALLBACKS.contains(&name) => {
             "an object runs its `execute`; to act in every frame, write `void execute() { loop { …; yield; } }`"
         }
@@ -124,6 +127,7 @@ fn used_items(program: &Program) -> BTreeSet<Item> {
     for (id, class) in program.classes.iter() {
         uses.within(Item::Class(id), Some(id)).fields(&class.fields);
         class.receives.iter().for_each(|&message| uses.item(Item::Record(message)));
+        class.draw.iter().for_each(|&block| uses.item(Item::Function(block)));
         for implementation in &class.implements {
             uses.item(Item::Interface(implementation.interface));
             implementation.methods.iter().flatten().for_each(|&method| uses.item(Item::Function(method)));

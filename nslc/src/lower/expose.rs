@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use la_arena::ArenaMap;
 
-use crate::program::{Body, ClassId, ExprKind, FunctionId, InterfaceId, Method, Node, Program, Type};
+use crate::program::{Body, ClassId, ExprKind, FunctionId, Implementation, InterfaceId, Method, Node, Program, Type};
 
 #[derive(Debug, Default)]
 pub struct Exposed {
@@ -40,6 +40,15 @@ impl Exposed {
         exposed.follow_interfaces(program, &mut methods);
         exposed.follow_methods(program, methods);
         exposed
+    }
+
+    /// Each class that implements an interface, and how.
+    pub fn implementations<'a>(
+        &'a self,
+        program: &'a Program,
+        id: InterfaceId,
+    ) -> impl Iterator<Item = (ClassId, &'a Implementation)> {
+        self.implementers[id].iter().map(|&(class, place)| (class, &program.classes[class].implements[place]))
     }
 
     fn follow_interfaces(&mut self, program: &Program, methods: &mut Vec<FunctionId>) {

@@ -31,6 +31,7 @@ use self::builder::{Builder, Context};
 pub use self::expose::Exposed;
 use self::ir::{Code, Expr, Literal, PointKind};
 pub use self::number::Numbers;
+pub use self::share::fields_behind;
 use crate::effects::{Effects, Precomputed};
 use crate::program::{Body, ClassId, FunctionId, Program, RecordId};
 use crate::source::Sources;
@@ -44,6 +45,8 @@ pub struct Lowered {
     pub exposed: Exposed,
     /// The exposed fields that code on a client can reach.
     pub shared: HashSet<(ClassId, usize)>,
+    /// The `draw` blocks, and all that they call.
+    pub drawing: HashSet<FunctionId>,
     /// For each class, its reference fields that lead to reads, the busiest first.
     pub neighbours: ArenaMap<ClassId, Vec<usize>>,
     /// The constants whose value is known now.
@@ -99,6 +102,7 @@ pub fn lower(program: &Program, effects: &Effects, sources: &Sources) -> Lowered
     Lowered {
         numbers,
         shared: share::shared_fields(program, &exposed),
+        drawing: share::drawing_code(program, &exposed),
         exposed,
         neighbours,
         folded,

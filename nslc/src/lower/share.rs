@@ -28,10 +28,28 @@ enum Code {
 }
 
 pub(super) fn shared_fields(program: &Program, exposed: &Exposed) -> HashSet<(ClassId, usize)> {
+    let ordinary = program.classes.values().filter(|class| class.kind == ClassKind::Ordinary);
+    search(program, exposed, ordinary.filter_map(|class| class.execute).map(Code::Own)).fields
+}
+
+/// The functions that a viewer may run. What they read is not shared for their sake, so drawing costs no traffic.
+pub(super) fn drawing_code(program: &Program, exposed: &Exposed) -> HashSet<FunctionId> {
+    let blocks = program.classes.values().filter_map(|class| class.draw).map(Code::Own);
+    let functions = search(program, exposed, blocks).found.into_iter().filter_map(|code| match code {
+        Code::Own(id) | Code::Through(id) => Some(id),
+        Code::Birth(_) => None,
+    });
+    functions.collect()
+}
+
+/// The fields that a call of this method through a reference may reach.
+pub fn fields_behind(program: &Program, exposed: &Exposed, method: FunctionId) -> HashSet<(ClassId, usize)> {
+    search(program, exposed, [Code::Through(method)].into_iter()).fields
+}
+
+fn search<'a>(program: &'a Program, exposed: &'a Exposed, starts: impl Iterator<Item = Code>) -> Search<'a> {
     let mut search = Search { program, exposed, fields: HashSet::new(), found: HashSet::new(), unseen: Vec::new() };
-    for class in program.classes.values().filter(|class| class.kind == ClassKind::Ordinary) {
-        class.execute.iter().for_each(|&execute| search.reach(Code::Own(execute)));
-    }
+    starts.for_each(|code| search.reach(code));
     while let Some(code) = search.unseen.pop() {
         match code {
             Code::Own(id) | Code::Through(id) => {
@@ -50,7 +68,7 @@ pub(super) fn shared_fields(program: &Program, exposed: &Exposed) -> HashSet<(Cl
             }
         }
     }
-    search.fields
+    search
 }
 
 impl<'a> Search<'a> {
@@ -61,8 +79,7 @@ impl<'a> Search<'a> {
     }
 
     fn implementations(&self, id: InterfaceId) -> impl Iterator<Item = (ClassId, &'a Implementation)> + use<'a> {
-        let program = self.program;
-        self.exposed.implementers[id].iter().map(|&(class, place)| (class, &program.classes[class].implements[place]))
+        self.exposed.implementations(self.program, id)
     }
 
     /// `through` is the class of the code's own object, if that was reached through a reference.

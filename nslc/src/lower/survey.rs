@@ -63,7 +63,8 @@ impl Context<'_> {
     pub fn is_hidden(&self, class: ClassId, field: usize) -> bool {
         let class = &self.program.classes[class];
         let mut hidden = !class.fields[field].public;
-        for &method in class.methods.iter().filter(|&&method| self.effects.is_read_only(method)) {
+        let runs_in_frames = |&&method: &&_| self.effects.is_read_only(method) && !self.effects.draws(method);
+        for &method in class.methods.iter().filter(runs_in_frames) {
             if let Body::Block(body) = &self.program.functions[method].body {
                 body.walk(&mut |node| {
                     hidden &=

@@ -53,6 +53,39 @@ pub const FUNCTIONS: &[Entry] = &[
         "Puts a message in the receiver's mailbox at the start of the next frame.",
     ),
     ("void print(T… values)", "Writes one line, with a space between the values."),
+    ("int rgb(float red, float green, float blue)", "A colour, from parts between 0 and 1."),
+    ("int hsv(float hue, float saturation, float value)", "A colour. The hue goes round once from 0 to 1."),
+    ("int fade(int color, float opacity)", "The colour, with its opacity multiplied by a number from 0 to 1."),
+];
+
+pub const DRAW_FUNCTIONS: &[Entry] = &[
+    (
+        "void circle(vec2 center, float radius, int color, float stroke)",
+        "Draws a disc, or with a `stroke` its outline.",
+    ),
+    (
+        "void rect(vec2 corner, vec2 size, int color, float stroke)",
+        "Draws a rectangle from its top left corner, or with a `stroke` its outline.",
+    ),
+    ("void line(vec2 from, vec2 to, int color, float stroke)", "Draws a line. Without a `stroke` it is a pixel wide."),
+    ("void polygon(vec2[] points, int color, float stroke)", "Draws a polygon, or with a `stroke` its outline."),
+    (
+        "void text(vec2 at, T value, float size, int color, float align)",
+        "Draws a line of text. It is centred, unless `align` puts its left end (0) or its right end (1) at that place.",
+    ),
+    ("void layer(int number)", "Puts this object's further shapes over those of lower layers. It starts in layer 0."),
+    (
+        "void screen(vec2 anchor)",
+        "Puts this object's further shapes on the window, in pixels from an anchor between `(0, 0)` and `(1, 1)`.",
+    ),
+    ("void camera(vec2 center, vec2 size)", "Shows at least this rectangle of the world."),
+    ("void background(int color)", "Sets the colour behind all shapes."),
+    ("client viewer()", "The player who is looking, or `null`."),
+    (
+        "bool controlled(object target)",
+        "Whether the player who is looking controls the object: without an argument, the one that is being drawn.",
+    ),
+    ("bool visible(object target)", "Whether the object is alive and in the viewer's view, so that it can be read."),
 ];
 
 pub const SERVER_FUNCTIONS: &[Entry] = &[
@@ -103,7 +136,7 @@ const STRING_METHODS: &[Entry] = &[
 ];
 
 pub fn globals() -> impl Iterator<Item = &'static Entry> {
-    [NUMBERS, FUNCTIONS, SERVER_FUNCTIONS, TEST_FUNCTIONS].into_iter().flatten()
+    [NUMBERS, FUNCTIONS, DRAW_FUNCTIONS, SERVER_FUNCTIONS, TEST_FUNCTIONS].into_iter().flatten()
 }
 
 pub fn methods(owner: &Type) -> &'static [Entry] {
@@ -163,7 +196,7 @@ mod tests {
     #[test]
     fn each_description_names_something_that_takes_that_many_arguments() {
         let owners = [("a.", ARRAY_METHODS), ("m.", MAP_METHODS), ("s.", STRING_METHODS)];
-        let functions = [("", FUNCTIONS), ("", SERVER_FUNCTIONS), ("", TEST_FUNCTIONS)];
+        let functions = [("", FUNCTIONS), ("", DRAW_FUNCTIONS), ("", SERVER_FUNCTIONS), ("", TEST_FUNCTIONS)];
         for (owner, entries) in owners.into_iter().chain(functions) {
             for entry in entries {
                 let arguments = vec!["1"; split(entry.0).1.unwrap().len()].join(", ");

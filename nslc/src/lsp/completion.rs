@@ -23,7 +23,7 @@ const EXPRESSION_WORDS: &str = "true false null new not await previous this inou
 const OPERATOR_WORDS: &str = "and or as is in timeout to with";
 const STATEMENT_WORDS: &str = "var const if else while loop for switch case default break continue return try catch \
                                throw assert yield wait receive emit quit migrate";
-const MEMBER_WORDS: &str = "public transient var const void constructor receives";
+const MEMBER_WORDS: &str = "public transient var const void constructor draw receives";
 const ITEM_WORDS: &str = "import const param type enum struct message input event exception interface class server \
                           native test new void";
 

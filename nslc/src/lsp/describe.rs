@@ -145,6 +145,7 @@ impl Analysis {
         let class = function.class.map(|class| &self.program().classes[class]);
         let description = match class {
             Some(class) if class.constructor == Some(id) => Description::new(Kind::Constructor, name),
+            Some(class) if class.draw == Some(id) => return Description::new(Kind::Method, name),
             Some(_) => Description::new(Kind::Method, self.typed(&function.result, &name)),
             None => Description::new(Kind::Function, self.typed(&function.result, &name)),
         };
@@ -154,6 +155,7 @@ impl Analysis {
             ("changes its object", is_method && !effects.is_read_only(id) && !effects.suspends(id)),
             ("suspends", effects.suspends(id)),
             ("server-only", is_method && effects.is_server_only(id)),
+            ("draws", effects.draws(id)),
             ("native", matches!(function.body, Body::Native(_))),
         ])
     }

@@ -60,6 +60,7 @@ impl Outliner<'_> {
             MemberKind::Const(variables) => self.variables(variables, Kind::Constant, member.span),
             MemberKind::Method(method) => vec![self.function(method, function_kind, member.span)],
             MemberKind::Constructor(constructor) => vec![self.function(constructor, Kind::Constructor, member.span)],
+            MemberKind::Draw(block) => vec![self.symbol(&block.name, Kind::Method, member.span)],
             MemberKind::Receives(_) | MemberKind::Error(_) => Vec::new(),
         };
         members.iter().flat_map(symbols).collect()

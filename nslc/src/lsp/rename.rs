@@ -91,6 +91,9 @@ fn special_role(analysis: &Analysis, meaning: &Meaning, name: &str) -> Option<&'
         (&Meaning::Function(id), "execute" | "constructor") if program.functions[id].class.is_some() => {
             Some("the runtime calls by that name")
         }
+        (&Meaning::Function(id), _) if program.classes.values().any(|class| class.draw == Some(id)) => {
+            Some("the runtime calls by that name")
+        }
         (&Meaning::Constant(id), "FPS") if program.constants[id].class.is_none() => Some("sets the frame rate"),
         _ => None,
     }

@@ -48,6 +48,7 @@ impl<'a> Scope<'a> {
         let tables = [
             (builtins::NUMBERS, true),
             (builtins::FUNCTIONS, true),
+            (builtins::DRAW_FUNCTIONS, self.may_draw()),
             (builtins::SERVER_FUNCTIONS, self.is_server_code()),
             (builtins::TEST_FUNCTIONS, self.class_kind() == Some(ClassKind::Test)),
         ];
@@ -55,6 +56,15 @@ impl<'a> Scope<'a> {
             tables.into_iter().filter(|(_, allowed)| *allowed).flat_map(|(it, _)| built_in(it, Meaning::BuiltIn)),
         );
         names
+    }
+
+    /// Whether the code is a `draw` block, or a function that one could call.
+    fn may_draw(&self) -> bool {
+        let program = self.analysis.program();
+        let class = self.class.map(|class| &program.classes[class]);
+        let mut started = class.into_iter().flat_map(|class| class.execute.into_iter().chain(class.constructor));
+        let is_started = |function: &Function| started.any(|id| std::ptr::eq(&program.functions[id], function));
+        !self.is_server_code() && self.function.map(|(function, _)| function).map(is_started) == Some(false)
     }
 
     pub fn types(&self) -> Candidates<'a> {

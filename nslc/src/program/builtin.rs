@@ -56,7 +56,29 @@ pub enum Builtin {
     Print,
     /// `c.name`.
     ClientName,
+    Rgb,
+    Hsv,
+    Fade,
     Player(PlayerFunction),
+    Draw(DrawFunction),
+}
+
+/// What only `draw` blocks, and the functions that they call, may call. The last argument of a shape and of
+/// `Controlled` may be absent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DrawFunction {
+    Circle,
+    Rect,
+    Line,
+    Polygon,
+    Text,
+    Layer,
+    Screen,
+    Camera,
+    Background,
+    Viewer,
+    Controlled,
+    Visible,
 }
 
 /// What only server code may call. The last three belong in tests.

@@ -149,7 +149,8 @@ pub struct Class {
     pub fields: Vec<Field>,
     pub constructor: Option<FunctionId>,
     pub execute: Option<FunctionId>,
-    /// Without the constructor and `execute`.
+    pub draw: Option<FunctionId>,
+    /// Without the constructor, `execute` and the `draw` block.
     pub methods: Vec<FunctionId>,
     /// The types that its code names in a `receive` or a `wait`.
     pub receives: Vec<RecordId>,

@@ -4,7 +4,7 @@ use la_arena::Arena;
 use nsl_std::Float;
 
 use super::{Members, Names, Symbol};
-use crate::program::{Builtin, Field, Name, Origin, PlayerFunction, Record, RecordKind, Type};
+use crate::program::{Builtin, DrawFunction, Field, Name, Origin, PlayerFunction, Record, RecordKind, Type};
 use crate::source::Span;
 
 pub(crate) const NAMED_TYPES: [(&str, Type); 6] = [
@@ -56,6 +56,21 @@ const FUNCTIONS: &[(&str, Builtin)] = &[
     ("rand", Builtin::Rand),
     ("send", Builtin::Send),
     ("print", Builtin::Print),
+    ("rgb", Builtin::Rgb),
+    ("hsv", Builtin::Hsv),
+    ("fade", Builtin::Fade),
+    ("circle", Builtin::Draw(DrawFunction::Circle)),
+    ("rect", Builtin::Draw(DrawFunction::Rect)),
+    ("line", Builtin::Draw(DrawFunction::Line)),
+    ("polygon", Builtin::Draw(DrawFunction::Polygon)),
+    ("text", Builtin::Draw(DrawFunction::Text)),
+    ("layer", Builtin::Draw(DrawFunction::Layer)),
+    ("screen", Builtin::Draw(DrawFunction::Screen)),
+    ("camera", Builtin::Draw(DrawFunction::Camera)),
+    ("background", Builtin::Draw(DrawFunction::Background)),
+    ("viewer", Builtin::Draw(DrawFunction::Viewer)),
+    ("controlled", Builtin::Draw(DrawFunction::Controlled)),
+    ("visible", Builtin::Draw(DrawFunction::Visible)),
     ("control", Builtin::Player(PlayerFunction::Control)),
     ("release", Builtin::Player(PlayerFunction::Release)),
     ("show", Builtin::Player(PlayerFunction::Show)),

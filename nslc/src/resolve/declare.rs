@@ -179,6 +179,7 @@ impl<'a> Declarer<'a, '_> {
             fields: Vec::new(),
             constructor: None,
             execute: None,
+            draw: None,
             methods: Vec::new(),
             receives: Vec::new(),
         })

@@ -12,6 +12,7 @@ use crate::source::Span;
 use crate::syntax::ast::{self, MemberKind};
 
 const SENDER_DECLARED: Code = Code::new("E0207", "input declares `sender`");
+const SERVER_DRAWS: Code = Code::new("E0211", "`draw` block in a server class");
 
 impl<'a> Members<'a> {
     fn new(complete: bool) -> Members<'a> {
@@ -105,7 +106,9 @@ impl<'a> Declarer<'a, '_> {
                     methods.push(Signature { name, parameters: Vec::new(), result: Type::Error });
                 }
                 MemberKind::Receives(types) => self.declarations.receives.extend(types.iter().map(|name| (id, name))),
-                MemberKind::Error(_) | MemberKind::Const(_) | MemberKind::Constructor(_) => members.incomplete = true,
+                MemberKind::Error(_) | MemberKind::Const(_) | MemberKind::Constructor(_) | MemberKind::Draw(_) => {
+                    members.incomplete = true
+                }
             }
         }
         self.add_type(&syntax.name, Type::Interface(id), members);
@@ -160,8 +163,22 @@ impl<'a> Declarer<'a, '_> {
                     members.constructor = Some(Symbol::Broken);
                 }
             }
+            MemberKind::Draw(block) => self.draw_block(id, block, &member.docs),
             MemberKind::Error(names) => members.add_broken(names),
             MemberKind::Receives(_) => {}
+        }
+    }
+
+    fn draw_block(&mut self, id: ClassId, block: &'a ast::Function, docs: &[String]) {
+        let function = self.function(block, docs, Some(id));
+        let class = &mut self.program.classes[id];
+        let first = *class.draw.get_or_insert(function);
+        if class.kind == ClassKind::Server {
+            let mistake = SERVER_DRAWS.at(block.name.span, "no player sees a server object, so it cannot draw");
+            self.diagnostics.push(mistake.hint("move the block to an ordinary class, and `show` one of its objects"));
+        } else if first != function {
+            let twice = declared_twice("draw", block.name.span, self.program.functions[first].name.span);
+            self.diagnostics.push(twice.hint("a class has at most one `draw` block, which may call methods that draw"));
         }
     }
 

@@ -140,6 +140,8 @@ pub enum MemberKind {
     Method(Function),
     /// Its name is the word `constructor` and its result `void`. A leading class name has been checked.
     Constructor(Function),
+    /// `draw { … }`, as a function with that name, no parameters and the result `void`.
+    Draw(Function),
     /// `receives Hit, Heal;`
     Receives(Vec<Name>),
     /// A broken member, with the names that it seems to declare (`constructor` among them).

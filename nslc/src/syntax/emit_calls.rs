@@ -20,7 +20,10 @@ pub(super) fn settle(files: &mut [ParsedFile]) {
             ItemKind::Test(_, body) => make_statements(body),
             ItemKind::Class(class) if !class.members.iter().any(is_emit) => {
                 for member in &mut class.members {
-                    if let MemberKind::Method(function) | MemberKind::Constructor(function) = &mut member.kind {
+                    if let MemberKind::Method(function)
+                    | MemberKind::Constructor(function)
+                    | MemberKind::Draw(function) = &mut member.kind
+                    {
                         function.body.iter_mut().for_each(make_statements);
                     }
                 }

@@ -1,10 +1,10 @@
 //! Calls of built-in functions.
 
-use super::calls::SERVER_ONLY;
+use super::calls::{SERVER_ONLY, wrong_count};
 use super::operand::Operand;
 use super::operators::{is_number, is_vector};
 use super::{Checker, array_of, error, typed};
-use crate::program::{Builtin, ClassKind, Conversion, Expr, ExprKind, PlayerFunction, RecordKind, Type};
+use crate::program::{Builtin, ClassKind, Conversion, DrawFunction, Expr, ExprKind, PlayerFunction, RecordKind, Type};
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -68,6 +68,9 @@ impl Checker<'_> {
                 Ok((self.send(&call.arguments[0], &call.arguments[1]), Void))
             }
             Print => Ok((call.arguments.iter().map(|argument| self.value(argument)).collect(), Void)),
+            Rgb | Hsv => self.fixed(&[Float, Float, Float], Int, call),
+            Fade => self.fixed(&[Int, Float], Int, call),
+            Draw(function) => self.draw_function(function, call),
             Player(function) => self.player_function(function, call),
             Contains | IndexOf | Slice | Split | Has | Get | Keys | Values | ClientName => {
                 unreachable!("a built-in method has no global name")
@@ -167,6 +170,37 @@ impl Checker<'_> {
                 Ok((vec![client, self.record_value(&call.arguments[1], RecordKind::Input)], Void))
             }
         }
+    }
+
+    /// The effects pass sees to it that only drawing code gets here.
+    fn draw_function(&mut self, function: DrawFunction, call: Call) -> Checked {
+        use DrawFunction::*;
+        use Type::{Bool, Client, Float, Int, Object, Vec2, Void};
+        let (parameters, optional, result, usage) = match function {
+            Circle => (vec![Vec2, Float, Int, Float], 1, Void, "center, radius, color"),
+            Rect => (vec![Vec2, Vec2, Int, Float], 1, Void, "corner, size, color"),
+            Line => (vec![Vec2, Vec2, Int, Float], 1, Void, "from, to, color"),
+            Polygon => (vec![array_of(Vec2), Int, Float], 1, Void, "points, color"),
+            Text => (vec![Vec2, Type::String, Float, Int, Float], 1, Void, "at, value, size, color"),
+            Layer => (vec![Int], 0, Void, "number"),
+            Screen => (vec![Vec2], 0, Void, "vec2(0, 0)"),
+            Camera => (vec![Vec2, Vec2], 0, Void, "center, vec2(width, height)"),
+            Background => (vec![Int], 0, Void, "color"),
+            Viewer => (vec![], 0, Client, ""),
+            Controlled => (vec![Object], 1, Bool, ""),
+            Visible => (vec![Object], 0, Bool, "reference"),
+        };
+        let counts = parameters.len() - optional..=parameters.len();
+        if !counts.contains(&call.arguments.len()) {
+            let mistake = wrong_count(call.name, counts, call.arguments.len());
+            let mistake = mistake.hint(format!("write `{}({usage})`", call.name.text));
+            return Err(self.reject_call(mistake, None, call.arguments, call.span));
+        }
+        let arguments = call.arguments.iter().zip(parameters).map(|(argument, ty)| match ty {
+            Type::String => self.explicit_conversion(ty, call.name, std::slice::from_ref(argument), argument.span),
+            _ => self.expect(argument, &ty),
+        });
+        Ok((arguments.collect(), result))
     }
 
     /// `int(x)`, `float(x)` or `str(x)`.

@@ -342,7 +342,7 @@ fn execute_by_name(name: &ast::Name) -> Diagnostic {
         .hint("it starts by itself in the frame after the object's birth; to repeat it, use a `loop`")
 }
 
-fn wrong_count(name: &ast::Name, counts: RangeInclusive<usize>, given: usize) -> Diagnostic {
+pub(super) fn wrong_count(name: &ast::Name, counts: RangeInclusive<usize>, given: usize) -> Diagnostic {
     let (fewest, most) = counts.into_inner();
     let wanted = if fewest == most { counted(most, "argument") } else { format!("{fewest} to {most} arguments") };
     ARGUMENT_COUNT

@@ -82,6 +82,7 @@ impl Checker<'_> {
                         | Builtin::Here
                         | Builtin::Rand
                         | Builtin::Player(_)
+                        | Builtin::Draw(_)
                 ),
                 ExprKind::OwnField(_)
                 | ExprKind::Previous

@@ -58,6 +58,7 @@ impl Builder<'_, '_> {
             Rule::test => {
                 ItemKind::Test(self.text_or_empty(&node.part(Rule::string)), self.block(&node.part(Rule::block)))
             }
+            Rule::drawing => ItemKind::Error(self.misplaced_drawing(&node)),
             Rule::new_object => ItemKind::New(self.expression(&node)),
             _ => self.global_variables(&node),
         }

@@ -20,7 +20,7 @@ impl Container<'_> {
     fn contents(self) -> &'static str {
         match self {
             Container::Class(_) => {
-                "a class holds fields, constants, a constructor and methods; \
+                "a class holds fields, constants, a constructor, methods and a `draw` block; \
                  it receives the messages that its code names in a `receive` or a `wait`"
             }
             Container::Interface => "an interface lists public fields, methods without bodies, and what it `receives`",
@@ -86,6 +86,14 @@ impl Builder<'_, '_> {
                 self.modifiers(member, &[]);
                 self.method_or_constructor(member, class)
             }
+            (Rule::drawing, Container::Class(_)) => {
+                self.modifiers(member, &[]);
+                let name = self.name(&node.part(Rule::DRAW));
+                let (result, body) =
+                    (Type { kind: TypeKind::Void, span: name.span }, self.block(&node.part(Rule::block)));
+                MemberKind::Draw(Function { name, parameters: Vec::new(), result, body: Some(body) })
+            }
+            (Rule::drawing, _) => MemberKind::Error(self.misplaced_drawing(&node)),
             (Rule::signature, Container::Interface | Container::Native) => {
                 self.modifiers(member, &[]);
                 self.function(member, false).map_or_else(|name| MemberKind::Error(vec![name]), MemberKind::Method)
@@ -103,6 +111,13 @@ impl Builder<'_, '_> {
                 MemberKind::Error(names)
             }
         }
+    }
+
+    /// Gives the names that it declares, which are none.
+    pub(super) fn misplaced_drawing(&mut self, node: &Node) -> Vec<Name> {
+        let diagnostic = MISPLACED.at(self.span(&node.part(Rule::DRAW)), "only a class has a `draw` block");
+        self.error(diagnostic.hint("move it into a class; for a backdrop, into one of which there is a single object"));
+        Vec::new()
     }
 
     /// The modifiers of an item or a member that are `allowed`. The first other one is reported.
