@@ -93,7 +93,7 @@ impl Build {
         let output = Output::claim(&name, &self.main)?;
 
         let (title, native_folder) = (CrateName::nearest(&name), &format!("{name}.native"));
-        let options = emit::Options { name: title.as_str(), ascii_names: true, native_folder };
+        let options = emit::Options { name: title.as_str(), ascii_names: true, native_folder, is_profiled: false };
         let Compilation { sources, diagnostics, output: module } =
             package::compile(&self.main, &WatchingLoader, |checked| emit::emit(checked, &options))
                 .map_err(|unreadable| Error::new(unreadable.to_string()))?;

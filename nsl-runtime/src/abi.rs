@@ -26,6 +26,7 @@ pub mod v1 {
     pub use crate::api::{Builder, Seen, constants_of};
     pub use crate::client::Client;
     pub use crate::codec::{Data, Malformed, Reader, Writer};
+    pub use crate::exec::profile::measured;
     pub use crate::exec::{
         At, Boxed, Caught, Class, Column, Cx, Depth, Globals, Mail, Raised, Run, Show, Source, Table, Trap, alive,
         call_native, client_name, color, create, create_blank, draw, emit, first_key, new_column, players, print,

@@ -147,7 +147,7 @@ pub mod built_in {
 pub mod raw {
     pub use crate::compare::{Difference, between as difference_between};
     pub use crate::draft::Draft;
-    pub use crate::exec::claim_native_panic;
+    pub use crate::exec::{claim_native_panic, profile};
     pub use crate::input::{Command, Input};
     pub use crate::program::Test;
     pub use crate::settings::{Options, ParamValue, Settings};

@@ -22,6 +22,7 @@ pub const NETWORK_COMMANDS: &[&str] = &["serve", "bot", "token"];
 /// The commands and options that every world has. `nslc` offers them as its own.
 pub fn command() -> Command {
     let run = Command::new("run").about("Run the world at full speed, until --frames or until nothing can happen");
+    let profile = flag("profile").help("End with the time, steps and messages of each class and method");
     let verify = Command::new("verify").about(
         "Run the world, and check that each frame is the same after rollback, after loading and on other threads",
     );
@@ -39,7 +40,7 @@ pub fn command() -> Command {
         .about("A world compiled from NSL")
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([with_run_options(run), with_run_options(verify), replay, test])
+        .subcommands([with_run_options(run).arg(profile), with_run_options(verify), replay, test])
         .subcommands([operation::with_operation_options(network::serve()), network::bot(), operation::token()])
         // The last of two values counts, so that a script can add to a command line.
         .mut_subcommands(|command| command.args_override_self(true))

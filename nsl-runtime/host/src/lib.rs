@@ -29,6 +29,7 @@ mod login;
 #[cfg(feature = "net")]
 mod monitor;
 mod plan;
+mod profile;
 mod recording;
 mod replay;
 mod report;

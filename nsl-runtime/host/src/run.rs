@@ -8,6 +8,7 @@ use crate::console::Console;
 use crate::failure::{Result, Status};
 use crate::interrupt::Interrupt;
 use crate::plan::Plan;
+use crate::profile;
 use crate::recording::Recording;
 use crate::report::{Reporter, stop_failure};
 use crate::script::Script;
@@ -38,6 +39,10 @@ fn carry_out(program: &'static Program, matches: &ArgMatches, verifies: bool, co
     let mut plan = Plan::new(program, matches)?;
     let least_history = if verifies { verify::LONGEST_REWIND } else { 0 };
     plan.options.history = matches.get_one("history").copied().unwrap_or(0).max(least_history);
+    let is_profiled = !verifies && matches.get_flag("profile");
+    if is_profiled {
+        profile::start();
+    }
     plan.carry_out(console, |mut plan, mut world, mut reporter| {
         let script = plan.script(&world, console)?;
         let (interrupt, first_frame, last_frame) =
@@ -50,6 +55,9 @@ fn carry_out(program: &'static Program, matches: &ArgMatches, verifies: bool, co
         let Run { mut world, reporter, recording, .. } = run;
         let interrupted = interrupt.report(world.frame(), console);
         let kept = plan.keep(ended, recording, &world, console);
+        if is_profiled {
+            profile::report(program, console);
+        }
         Ok(reporter.finish(&mut world, first_frame).max(interrupted).max(kept))
     })
 }

@@ -5,7 +5,7 @@
 use std::any::Any;
 use std::ops::{Deref, DerefMut};
 
-use super::{Batch, Class, Cx, Globals, Table, Trap};
+use super::{Batch, Class, Cx, Globals, Table, Trap, profile};
 use crate::codec::{Malformed, Reader, Writer};
 use crate::id::Ref;
 use crate::object::{Letter, SavedHeader};
@@ -102,10 +102,13 @@ impl<C: Class> Part for &mut [C] {
             let first = batch.first_position;
             saved.objects.typed_mut().extend(batch.due.iter().map(|&position| self[position as usize - first].clone()));
         }
-        let depth = cx.full_depth();
+        let (depth, runs, meters) = (cx.full_depth(), batch.due.len(), profile::begin_batch(cx));
         while let Some(place) = batch.begin(cx) {
             let outcome = self[place].resume(globals, cx, depth);
             batch.finish(place, outcome, cx);
+        }
+        if let Some(start) = meters {
+            profile::end_batch(start, C::NUMBER, runs, cx);
         }
     }
 }

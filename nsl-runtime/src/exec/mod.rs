@@ -11,6 +11,7 @@ mod horizon;
 mod lane;
 mod native;
 pub mod players;
+pub mod profile;
 mod reads;
 mod suspend;
 mod trap;

@@ -20,6 +20,8 @@ const RELEASE_HELP: &str = "Optimise fully, which takes longer to compile";
 #[command(name = "nslc", version)]
 #[command(after_help = "Builds share a cache, in NSL_CACHE_DIR if that is set. Only the first compiles the runtime.")]
 pub enum Command {
+    /// Make a small multiplayer game to start from
+    New(super::new::Arguments),
     /// Report a program's errors and warnings, without building it
     Check(Check),
     /// Write a program as a Rust crate, compile it, and print the path of its executable
@@ -113,8 +115,8 @@ pub struct WorldCommand {
     pub arguments: Vec<OsString>,
 }
 
-/// After `check` and `build`.
-const FIRST_IN_HELP: usize = 2;
+/// After `new`, `check` and `build`.
+const FIRST_IN_HELP: usize = 3;
 const SOURCE: &str = "nslc-source";
 const RELEASE: &str = "nslc-release";
 const WATCH: &str = "nslc-watch";

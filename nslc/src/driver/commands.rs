@@ -29,7 +29,7 @@ pub fn check(check: Check) -> Result<ExitCode> {
 pub fn build(build: Build) -> Result<ExitCode> {
     let path = build.output.unwrap_or_else(|| default_folder(&build.source, build.name.as_ref()));
     let name = build.name.unwrap_or_else(|| name_of(&build.source));
-    let (module, _) = translate(&build.source, &DiskLoader)?;
+    let (module, _) = translate(&build.source, &DiskLoader, false)?;
     let package =
         Package { name, version: build.crate_version, description: build.description, license: build.license };
     let texts = package.files(&module);
@@ -71,7 +71,8 @@ fn prepare(world: &WorldCommand, loader: &(impl Loader + Sync)) -> Result<Comman
     let name = name_of(&world.source);
     let is_networked = nsl_host::NETWORK_COMMANDS.iter().any(|command| world.arguments[0] == *command);
     let commands = if is_networked { Commands::All } else { Commands::Standalone };
-    let (module, has_roots) = translate(&world.source, loader)?;
+    let is_profiled = world.arguments[0] == "run" && world.arguments.iter().any(|argument| argument == "--profile");
+    let (module, has_roots) = translate(&world.source, loader, is_profiled)?;
     if !has_roots && world.arguments[0] != "test" {
         terminal::warning("this world starts empty; create its first object with a line like `new World();`");
     }
@@ -119,10 +120,10 @@ fn default_folder(source: &Path, name: Option<&CrateName>) -> PathBuf {
 }
 
 /// Also says whether the program has a top-level `new`.
-fn translate(source: &Path, loader: &(impl Loader + Sync)) -> Result<(RustModule, bool)> {
+fn translate(source: &Path, loader: &(impl Loader + Sync), is_profiled: bool) -> Result<(RustModule, bool)> {
     // The world is named after its file whatever the crate is called, so `run` and `build` make the same one.
     let name = name_of(source);
-    let options = emit::Options { name: name.as_str(), ascii_names: false, native_folder: "native" };
+    let options = emit::Options { name: name.as_str(), ascii_names: false, native_folder: "native", is_profiled };
     compile(source, loader, Format::Text, |checked| (emit::emit(checked, &options), !checked.program.roots.is_empty()))
 }
 

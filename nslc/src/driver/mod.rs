@@ -12,6 +12,7 @@ mod executable;
 mod folder;
 mod format;
 mod help;
+mod new;
 mod runtime;
 mod supervisor;
 mod terminal;
@@ -27,6 +28,7 @@ use arguments::Command;
 /// Carries out the command line of this process.
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::New(arguments) => new::run(&arguments),
         Command::Check(check) => commands::check(check),
         Command::Build(build) => commands::build(build),
         Command::World(world) => commands::hand_over(world),

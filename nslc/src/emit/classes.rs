@@ -61,6 +61,7 @@ impl Emitter<'_> {
         let (parameters, context, blank) = (code.parameters(), context_parameters(), blank_line());
         let arguments = code.code.parameters.iter().map(|&parameter| &code.locals.vars[parameter]);
         let (here, enter, body) = (code.here(), code.enter(), code.body());
+        let body = self.measured(&quote!(()), quote!(#enter #body));
         quote! {
             #blank
             pub fn new(#parameters #context) -> rt::Result<Ref> {
@@ -70,7 +71,6 @@ impl Emitter<'_> {
             #heading
             fn constructor(&mut self, #parameters previous: Ref, #context) -> rt::Result<()> {
                 #here
-                #enter
                 #body
             }
         }

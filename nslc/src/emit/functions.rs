@@ -57,6 +57,10 @@ impl<'a> Emitter<'a> {
         FunctionEmitter { resumable, is_drawing, ..self.code(&self.lowered.functions[id]) }
     }
 
+    pub fn measured(&self, result: &TokenStream, body: TokenStream) -> TokenStream {
+        if self.is_profiled { quote!(rt::measured(HERE, cx, |cx| -> rt::Result<#result> { #body })) } else { body }
+    }
+
     pub fn function(&self, id: FunctionId) -> TokenStream {
         let (function, code) = (&self.program.functions[id], self.function_code(id));
         let (heading, name, result) =
@@ -77,11 +81,11 @@ impl<'a> Emitter<'a> {
         };
         let (here, context) = (code.here(), context_parameters());
         let body = if let Body::Native(_) = function.body { code.native_body(name) } else { code.body() };
+        let body = self.measured(&result, quote!(#prologue #body));
         quote! {
             #heading
             pub fn #name(#receiver #parameters #previous #context) -> rt::Result<#result> {
                 #here
-                #prologue
                 #body
             }
         }

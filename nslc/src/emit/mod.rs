@@ -46,6 +46,8 @@ pub struct Options<'a> {
     pub ascii_names: bool,
     /// Where the files for `native` blocks go, from the folder of the module's own file.
     pub native_folder: &'a str,
+    /// Measures every call, for `run --profile`.
+    pub is_profiled: bool,
 }
 
 /// A program as Rust.
@@ -64,6 +66,7 @@ struct Emitter<'a> {
     natives: &'a [FileId],
     lowered: &'a Lowered,
     names: &'a Names,
+    is_profiled: bool,
     /// For each function that can suspend, the fields that a caller fills to start it.
     start_fields: ArenaMap<FunctionId, Vec<Ident>>,
 }
@@ -73,7 +76,8 @@ pub fn emit(checked: &Checked, options: &Options<'_>) -> RustModule {
     let Checked { program, effects, sources, natives, .. } = checked;
     let lowered = &lower(program, effects, sources);
     let names = &Names::of(program, effects, options.ascii_names);
-    let mut emitter = Emitter { program, effects, sources, natives, lowered, names, start_fields: ArenaMap::new() };
+    let (is_profiled, start_fields) = (options.is_profiled, ArenaMap::new());
+    let mut emitter = Emitter { program, effects, sources, natives, lowered, names, is_profiled, start_fields };
     let routines = lowered.numbers.routines.ids.iter();
     emitter.start_fields = routines.map(|&id| (id, emitter.function_code(id).start_field_names())).collect();
 

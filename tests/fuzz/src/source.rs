@@ -13,7 +13,7 @@ const SEED_BYTES: usize = 700;
 
 pub fn run(input: &[u8]) {
     let loader = MemoryLoader::default().with("main.nsl", input);
-    let options = Options { name: "main", ascii_names: false, native_folder: "native" };
+    let options = Options { name: "main", ascii_names: false, native_folder: "native", is_profiled: false };
     let compiled = compile(Path::new("main.nsl"), &loader, |checked| emit(checked, &options));
     let compiled = compiled.expect("the file is there");
     for diagnostic in compiled.diagnostics.iter().take(8) {
