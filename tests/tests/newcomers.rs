@@ -34,6 +34,10 @@ fn statement(text: &str) -> String {
 }
 
 mistakes! {
+    draw_as_method: member("void draw() { circle(vec2(0, 0), 1, 0); }") => "`draw { … }`";
+    draw_in_execute: statement("circle(vec2(0, 0), 1, 0);") => "`draw { … }`";
+    draw_without_result: member("draw() { circle(vec2(0, 0), 1, 0); }") => "`draw { … }`";
+    draw_as_statement: statement("draw { circle(vec2(0, 0), 1, 0); }") => "`draw { … }`";
     no_var: statement("int x = 1; print(x);") => "`var int x`";
     no_semicolon: statement("print(1)\n        print(2);") => "`;`";
     no_closing_brace: member("void execute() {\n        print(1);") => "`}`";

@@ -4,6 +4,8 @@
 //! effects along it, and `rules` and `cycles` report. Nothing here recurses along a chain of calls.
 
 mod cycles;
+#[cfg(test)]
+mod drawing_tests;
 mod explain;
 mod graph;
 mod infer;

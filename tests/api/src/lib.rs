@@ -12,6 +12,11 @@ pub mod fair {
     nsl_runtime::include_world!("fair");
 }
 
+/// Things to draw, and a pawn that hears the standard inputs.
+pub mod gallery {
+    nsl_runtime::include_world!("gallery");
+}
+
 /// A program with nothing in it.
 pub mod map {
     nsl_runtime::include_world!("map");

@@ -123,7 +123,9 @@ fn a_bare_word_gets_what_is_in_scope_and_suits_the_place() {
     }
     for (text, wanted, unwanted) in [
         ("cl‸", "class message void Guard", "while sqrt public"),
-        ("class C {\n pu‸\n}", "public var constructor Guard", "while message sqrt"),
+        ("class C { draw {\n ci‸\n} }", "circle camera sqrt", "control"),
+        ("class C { void execute() {\n ci‸\n} }", "sqrt rgb", "circle"),
+        ("class C {\n pu‸\n}", "public var constructor draw Guard", "while message sqrt"),
         ("class C implements ‸", "Unit", "Guard sqrt"),
         ("void f(int a, ‸", "Guard vec2", "sqrt"),
         ("class C { const int N = 1; var int n = ‸ }", "N sqrt", "while"),

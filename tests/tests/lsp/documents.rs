@@ -17,11 +17,10 @@ fn outline(text: &str, symbols: &Value) -> String {
 #[test]
 fn symbols_form_a_tree_in_spite_of_errors() {
     let text = "param int A = 1, B = 2; enum Team { Red } /* 😀 */ message Hit { int größe; }
-        class Guard { var int health; constructor() { } void execute() { health. } }
+        class Guard { var int health; constructor() { } void execute() { health. } draw { } }
         int twice(int n) { return n; } test \"\" { }";
     let symbols = Editor::showing(&format!("‸{text}")).ask("documentSymbol");
-    let expected =
-        "A:14 B:14 Team:10(Red:22) Hit:24(größe:8) Guard:5(health:8 constructor:9 execute:6) twice:12 test \"\":12";
+    let expected = "A:14 B:14 Team:10(Red:22) Hit:24(größe:8) Guard:5(health:8 constructor:9 execute:6 draw:6) twice:12 test \"\":12";
     assert_eq!(outline(text, &symbols), expected);
 }
 

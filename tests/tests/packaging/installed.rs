@@ -5,7 +5,7 @@ use std::process::Command;
 use nsl_tests::{Run, target_dir};
 
 use crate::site::Site;
-use crate::{ARENA_OUTPUT, PLAY_ARGUMENTS, copy_worlds, manifest};
+use crate::{ARENA_OUTPUT, PLAY_ARGUMENTS, copy_worlds, edit, manifest};
 
 #[test]
 fn from_a_git_url() {
@@ -20,7 +20,10 @@ fn from_a_git_url() {
     git(&["add", "--all"]);
     git(&["commit", "--message=Release"]);
     let url = format!("file://{}", site.path("repository").display());
-    install_and_use(site, &["--locked", "--git", &url]);
+    let registry = site.scratch.read("home/config.toml");
+    let site = install_and_use(site, &["--locked", "--git", &url]);
+    site.scratch.write("home/config.toml", registry);
+    a_new_crate_builds_and_follows_its_world(&site);
 }
 
 #[test]
@@ -28,7 +31,7 @@ fn from_packages() {
     install_and_use(Site::open(), &[]);
 }
 
-fn install_and_use(mut site: Site, source: &[&str]) {
+fn install_and_use(mut site: Site, source: &[&str]) -> Site {
     site.cargo(".", "install nslc --debug --root tools").args(source).finish().success();
     site.delete_sources();
 
@@ -48,4 +51,14 @@ fn install_and_use(mut site: Site, source: &[&str]) {
         let mut world = Command::new(built.stdout.lines().last().unwrap());
         world.arg("verify").args(PLAY_ARGUMENTS).finish().success().stdout_is(&ARENA_OUTPUT);
     }
+    site
+}
+
+fn a_new_crate_builds_and_follows_its_world(site: &Site) {
+    Command::new(site.path("tools/bin/nslc")).args(["new", "--rust"]).arg(site.path("coins")).finish().success();
+    let run = || site.cargo("coins", "run --config profile.dev.opt-level=0").finish();
+    let played = run().success().stdout_has("ann has ");
+    assert!(!played.stderr.contains("warning"), "{played}");
+    edit(&site.scratch, "coins/world.nsl", "score++", "scor++");
+    run().exits_with(101).stderr_has("did you mean `score`?");
 }

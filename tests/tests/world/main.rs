@@ -5,6 +5,7 @@ mod faults;
 mod options;
 #[cfg(unix)]
 mod process;
+mod profile;
 mod scripted;
 mod stored;
 mod test_blocks;

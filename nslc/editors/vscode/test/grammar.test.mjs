@@ -62,6 +62,7 @@ test("an unreserved keyword is marked in its place", () => {
     ['test "a" { } native "a.rs" { }', "test native"],
     ["server class A implements B { public transient var int a; }", "server class implements public transient var"],
     ["interface A { receives Hit; } class B { constructor() { } }", "interface receives class constructor"],
+    ["class A { draw { draw(); if draw { } } }", "class draw if"],
     ["receive all Hit { } receive all { }", "receive all receive all"],
     ["wait Hit timeout 3; wait timeout timeout;", "wait timeout wait timeout"],
     ['emit Boom(to) to who; migrate "north" with [with];', "emit to migrate with"],

@@ -112,7 +112,8 @@ fn files_keep_their_names_and_stay_in_their_folder() {
 fn a_copy_keeps_its_lines_and_each_binding_names_its_declaration() {
     let rust = format!("//! Hills.\npub fn height_at({PARAMETERS}) -> Float {{ at.x }} // no line end");
     let checked = checked_files(&[("main.nsl", HEIGHT), ("terrain.rs", &rust)]);
-    let module = emit(&checked, &Options { name: "main", ascii_names: true, native_folder: "native" });
+    let module =
+        emit(&checked, &Options { name: "main", ascii_names: true, native_folder: "native", is_profiled: false });
     let [copy, root] = &module.native_files[..] else { panic!("there are two files") };
     assert!(copy.path == "native/terrain.rs" && copy.text.starts_with(&(rust + "\n")));
 

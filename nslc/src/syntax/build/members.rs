@@ -237,6 +237,9 @@ impl Builder<'_, '_> {
         let result = signature.child(Rule::type_).map(|result| self.type_(&result)).unwrap_or_else(|| {
             let diagnostic = match name.text.as_str() {
                 "constructor" => MISPLACED.at(name.span, "only a class has a constructor").hint("move it into one"),
+                "draw" => INCOMPLETE
+                    .at(name.span, "`draw` has no result type")
+                    .hint("for what a viewer shows, write `draw { … }` in a class; a function has its type first"),
                 text => INCOMPLETE
                     .at(name.span, format!("`{text}` has no result type"))
                     .hint(format!("write the type first, or `void {text}(…)` if it returns nothing")),

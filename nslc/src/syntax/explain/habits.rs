@@ -1,7 +1,7 @@
 //! What people write in their first hour, out of habit from other languages, and what to write instead.
 
 use super::{Explanation, Failure};
-use crate::syntax::codes::FOREIGN;
+use crate::syntax::codes::{FOREIGN, MISPLACED};
 use crate::syntax::grammar::{self, Rule};
 
 const NO_GENERICS: (&str, &str) =
@@ -78,6 +78,10 @@ impl Failure<'_> {
         if let Some(arrow) = self.lambda() {
             let hint = "functions are not values: write a loop, as in `for item in items { … }`";
             return Some(self.blame(arrow, FOREIGN, "NSL has no lambdas", hint));
+        }
+        if self.probe == Rule::probe_statement && first == "draw" && self.found() == "{" {
+            let hint = "`draw { … }` stands in the class, beside its methods";
+            return Some(self.blame(0, MISPLACED, "a `draw` block is not a statement", hint));
         }
         let used_as_name =
             self.tokens.get(1).is_some_and(|second| matches!(second.text, "=" | "." | "[" | "+=" | "-="));

@@ -1,5 +1,6 @@
 //! The host API, as a game uses it.
 
+mod drawing;
 mod forged;
 mod history;
 mod interpolation;
