@@ -4,8 +4,10 @@
 //! and then its elements. Every value takes at least one byte, so a length can be checked against the bytes left.
 
 use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
 
-use nsl_std::{Array, Float, Map, Str, Value, Vec2, Vec3};
+use nsl_std::{Array, Float, Map, Printer, Str, Value, Vec2, Vec3};
 
 use crate::client::Client;
 use crate::id::Ref;
@@ -167,6 +169,19 @@ impl<'a> Reader<'a> {
     }
 }
 
+pub(crate) fn to_bytes(value: &impl Data) -> Vec<u8> {
+    let mut out = Writer::with_room();
+    value.write(&mut out);
+    out.bytes
+}
+
+/// For a value that takes all the bytes, and whose references need no hints.
+pub(crate) fn from_bytes<T: Data>(bytes: &[u8]) -> Result<T, Malformed> {
+    let mut from = Reader::plain(bytes);
+    let value = T::read(&mut from)?;
+    from.finish().map(|()| value)
+}
+
 impl Data for bool {
     fn write(&self, out: &mut Writer) {
         out.bytes.push(u8::from(*self));
@@ -296,21 +311,91 @@ impl Data for Client {
     }
 }
 
+/// Canonical bytes inside others, to be read when their type is known.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Bytes(Arc<[u8]>);
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl From<Vec<u8>> for Bytes {
+    fn from(bytes: Vec<u8>) -> Bytes {
+        Bytes(bytes.into())
+    }
+}
+
+impl From<Writer> for Bytes {
+    fn from(written: Writer) -> Bytes {
+        written.bytes.into()
+    }
+}
+
+impl Value for Bytes {
+    const FLAT: bool = false;
+
+    fn show(&self, out: &mut Printer<'_>) {
+        out.display(&format_args!("{} bytes", self.len()));
+    }
+}
+
+impl Data for Bytes {
+    fn write(&self, out: &mut Writer) {
+        out.blob(self);
+    }
+
+    fn read(from: &mut Reader<'_>) -> Result<Bytes, Malformed> {
+        from.blob().map(|bytes| Bytes(bytes.into()))
+    }
+}
+
+impl Data for u64 {
+    fn write(&self, out: &mut Writer) {
+        out.count(*self);
+    }
+
+    fn read(from: &mut Reader<'_>) -> Result<u64, Malformed> {
+        from.count()
+    }
+}
+
+/// It takes no bytes, so it is never a whole element of a list.
+impl Data for () {
+    fn write(&self, _: &mut Writer) {}
+
+    fn read(_: &mut Reader<'_>) -> Result<(), Malformed> {
+        Ok(())
+    }
+}
+
+impl<A: Data, B: Data> Data for (A, B) {
+    fn write(&self, out: &mut Writer) {
+        self.0.write(out);
+        self.1.write(out);
+    }
+
+    fn read(from: &mut Reader<'_>) -> Result<(A, B), Malformed> {
+        Ok((A::read(from)?, B::read(from)?))
+    }
+}
+
+impl<T: Data> Data for Vec<T> {
+    fn write(&self, out: &mut Writer) {
+        out.sequence(self.iter(), T::write);
+    }
+
+    fn read(from: &mut Reader<'_>) -> Result<Vec<T>, Malformed> {
+        from.sequence(T::read)
+    }
+}
+
 #[cfg(test)]
 mod tests {
-    use super::*;
-
-    fn bytes(value: &impl Data) -> Vec<u8> {
-        let mut out = Writer::default();
-        value.write(&mut out);
-        out.bytes
-    }
-
-    fn read<T: Data>(bytes: &[u8]) -> Result<T, Malformed> {
-        let mut from = Reader::new(bytes, 0, &|id| id);
-        let value = T::read(&mut from)?;
-        from.finish().map(|()| value)
-    }
+    use super::{from_bytes as read, to_bytes as bytes, *};
 
     #[test]
     fn the_bytes_never_change() {

@@ -10,6 +10,8 @@ use nsl_std::{Printer, Value, keyed_hash};
 pub const LAST_FRAME: u64 = (1 << 40) - 1;
 
 const HOME_BITS: u32 = 24;
+/// How many regions an identifier can tell apart.
+pub(crate) const HOMES: u32 = 1 << HOME_BITS;
 const NO_CLASS: u16 = u16::MAX;
 const NO_SLOT: u32 = u32::MAX;
 /// Identifiers are public, so their hash needs no secret key.
@@ -57,6 +59,11 @@ impl Ref {
     /// The frame in which the object was made.
     pub fn birth_frame(self) -> u64 {
         self.birth >> HOME_BITS
+    }
+
+    /// The number of the region in which the object was made.
+    pub(crate) fn home(self) -> u32 {
+        self.kin().home() as u32
     }
 
     /// The number of the object's class. That of `null` is no class's number.
@@ -215,10 +222,14 @@ pub(crate) struct Family {
 }
 
 impl Family {
-    /// The parent of frame 0 is `null`. Every object is at home in region number 0, `"main"`.
+    /// The parent of frame 0 is `null`. They are at home in `"main"`.
     pub fn of(parent: Ref, frame: u64) -> Family {
         let hash = keyed_hash(FAMILY_KEY, &[parent.birth, parent.tag, parent.family.into(), frame]);
         Family { first_tag: (hash as u64 >> 1) + 1, birth: frame << HOME_BITS, family: (hash >> 64) as u16 }
+    }
+
+    pub fn at_home(self, home: u32) -> Family {
+        Family { birth: self.birth | u64::from(home), ..self }
     }
 
     pub fn child(self, ordinal: usize, class: u16) -> Ref {

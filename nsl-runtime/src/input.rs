@@ -2,6 +2,7 @@
 
 use nsl_std::{Array, Str};
 
+use crate::border::{Consignment, Route, Traveller};
 use crate::client::Client;
 use crate::codec::{Data, Malformed, Reader, Writer};
 use crate::id::Ref;
@@ -34,6 +35,15 @@ pub enum Input {
     },
     /// Changes what a player sees or controls.
     Command(Client, Command),
+    /// Crossings for an open world. It passes over those that it has had, and any after a gap or from a later frame.
+    Consignment(Consignment),
+    /// Tells an open world that its crossings on a route are safe at their end.
+    Receipt {
+        /// The route.
+        route: Route,
+        /// The number of the first that is not.
+        next: u64,
+    },
 }
 
 /// The NSL function of the same name.
@@ -48,9 +58,21 @@ pub enum Command {
     View(Array<Ref>),
     ViewAll,
     Kick(Str),
+    Transfer(Str),
 }
 
 impl Input {
+    /// The player or the object that it is for.
+    pub(crate) fn subject(&self) -> Option<Traveller> {
+        match self {
+            Input::Message { to, .. } => Some(Traveller::Object { id: *to }),
+            Input::Join(who) | Input::Leave(who) | Input::Submit { who, .. } | Input::Command(who, _) => {
+                who.0.clone().map(|name| Traveller::Player { name })
+            }
+            Input::Consignment(_) | Input::Receipt { .. } => None,
+        }
+    }
+
     /// The canonical bytes of a frame's inputs.
     pub(crate) fn write_all(inputs: &[Input]) -> Vec<u8> {
         let mut out = Writer::default();
@@ -81,6 +103,8 @@ impl Input {
                 out.variant(4, who);
                 command.write(out);
             }
+            Input::Consignment(consignment) => out.variant(5, consignment),
+            Input::Receipt { route, next } => out.variant(6, &(route.clone(), *next)),
         }
     }
 
@@ -91,6 +115,8 @@ impl Input {
             2 => Input::Leave(Data::read(from)?),
             3 => Input::Submit { who: Data::read(from)?, to: Data::read(from)?, input: program.read_message(from)? },
             4 => Input::Command(Data::read(from)?, Data::read(from)?),
+            5 => Input::Consignment(Data::read(from)?),
+            6 => Input::Receipt { route: Data::read(from)?, next: from.count()? },
             _ => return Err(Malformed("an unknown kind of input")),
         })
     }
@@ -106,6 +132,7 @@ impl Data for Command {
             Command::View(ids) => out.variant(4, ids),
             Command::ViewAll => out.count(5),
             Command::Kick(reason) => out.variant(6, reason),
+            Command::Transfer(region) => out.variant(7, region),
         }
     }
 
@@ -118,6 +145,7 @@ impl Data for Command {
             4 => Data::read(from).map(Command::View),
             5 => Ok(Command::ViewAll),
             6 => Data::read(from).map(Command::Kick),
+            7 => Data::read(from).map(Command::Transfer),
             _ => Err(Malformed("an unknown command for a player")),
         }
     }

@@ -137,6 +137,7 @@ impl Schema {
             Type::Vec2 => Value::Vec2(Data::read(from)?),
             Type::Vec3 => Value::Vec3(Data::read(from)?),
             Type::Client => Value::Client(Data::read(from)?),
+            Type::Bytes => Value::Array(from.blob()?.iter().map(|&byte| Value::Int(byte.into())).collect()),
             Type::Array(&element) => Value::Array(from.sequence(|from| self.read_value(element, from))?),
             Type::Map(&key, &value) => {
                 Value::Map(from.sequence(|from| Ok((self.read_value(key, from)?, self.read_value(value, from)?)))?)

@@ -93,6 +93,7 @@
 #[doc(hidden)]
 pub mod abi;
 mod api;
+mod border;
 mod client;
 mod codec;
 mod compare;
@@ -112,6 +113,7 @@ pub mod persist;
 mod program;
 mod recode;
 mod record;
+mod region;
 #[doc(hidden)]
 pub mod scene;
 #[doc(hidden)]
@@ -145,6 +147,7 @@ pub mod built_in {
 /// like `inspect`, `persist` and `schema`, it may change in any release.
 #[doc(hidden)]
 pub mod raw {
+    pub use crate::border::{BorderCounts, Consignment, Place, Route};
     pub use crate::compare::{Difference, between as difference_between};
     pub use crate::draft::Draft;
     pub use crate::exec::{claim_native_panic, profile};

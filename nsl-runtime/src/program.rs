@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::border::Place;
 use crate::codec::{Malformed, Reader, Writer};
 use crate::exec::{Column, Cx, Globals, Rules, Trap};
 use crate::id::Ref;
@@ -28,7 +29,7 @@ pub struct Definition {
     pub tests: &'static [Test],
     /// The types that each `wait` names, in order of number.
     pub wait_lists: &'static [&'static [u16]],
-    /// How to read each of its messages, inputs and events, in order of number.
+    /// How to read each of its messages, inputs and events, in order of number. With `await`, its exceptions too.
     pub messages: &'static [(u16, ReadParcel)],
     /// How to write each record whose default is not blank. A program without inputs needs none.
     pub initial_records: &'static [(u16, WriteInitial)],
@@ -38,6 +39,8 @@ pub struct Definition {
     pub globals: fn() -> Box<dyn Globals>,
     /// Whether calls can nest so deeply that they need a stack of their own.
     pub deep_calls: bool,
+    /// Whether it uses `migrate`, `transfer` or `await`. If not, its mail takes a shorter way.
+    pub travels: bool,
 }
 
 /// Writes the default of one type of record.
@@ -99,8 +102,8 @@ impl Program {
     }
 
     /// A record as NSL prints it under the default limits, for when there is no world to ask.
-    pub fn describe(&self, record: &Parcel) -> String {
-        Rules::new(self, Limits::default()).describe(record)
+    pub fn describe(&'static self, record: &Parcel) -> String {
+        Rules::new(self, Limits::default(), Place::main()).describe(record)
     }
 
     /// Reads a message, an input or an event, after its number.

@@ -1,7 +1,7 @@
 //! Copies canonical bytes by the schema, changing only how floats, references, lengths and clients are written.
 
 use crate::client::Client;
-use crate::codec::{Data, Malformed, Reader, Writer};
+use crate::codec::{Bytes, Data, Malformed, Reader, Writer};
 use crate::id::Ref;
 use crate::record::{Parcel, member};
 use crate::schema::{Class, Execute, Field, RecordKind, Schema, Type};
@@ -48,6 +48,7 @@ impl<R: Recoder> Recoding<'_, '_, R> {
             Type::Int => self.count().map(drop),
             Type::String => self.copy::<nsl_std::Str>(),
             Type::Client => self.copy::<Client>(),
+            Type::Bytes => self.copy::<Bytes>(),
             Type::Float => self.floats(1),
             Type::Vec2 => self.floats(2),
             Type::Vec3 => self.floats(3),

@@ -7,7 +7,7 @@ use nsl_std::{Array, Printer, Str, Value};
 use smallbox::{SmallBox, smallbox};
 
 use crate::client::Client;
-use crate::codec::{Data, Malformed, Reader, Writer};
+use crate::codec::{Bytes, Data, Malformed, Reader, Writer};
 use crate::id::Ref;
 
 /// A struct, message, input, event or exception.
@@ -123,10 +123,10 @@ pub fn member<T: Copy>(members: &[T], from: &mut Reader<'_>) -> Result<T, Malfor
 }
 
 macro_rules! built_in {
-    ($($(#[$doc:meta])* $name:ident, $number:literal, $text:literal { $($field:ident: $ty:ty),* })*) => {$(
+    ($($(#[$doc:meta])* $visibility:vis $name:ident, $number:literal, $text:literal { $($field:ident: $ty:ty),* })*) => {$(
         $(#[$doc])*
         #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-        pub struct $name {
+        $visibility struct $name {
             $(#[doc = concat!("The `", stringify!($field), "` field.")] pub $field: $ty),*
         }
 
@@ -136,31 +136,35 @@ macro_rules! built_in {
 
 built_in! {
     /// A read, call, send or watch through `null`.
-    NullReference, 0, "NullReference" {}
+    pub NullReference, 0, "NullReference" {}
     /// A read of an object that has gone.
-    MissingObject, 1, "MissingObject" {}
+    pub MissingObject, 1, "MissingObject" {}
     /// A read of an object whose constructor is still running.
-    NotReady, 2, "NotReady" {}
+    pub NotReady, 2, "NotReady" {}
     /// An index outside an array or a string.
-    IndexOutOfBounds, 3, "IndexOutOfBounds" {}
+    pub IndexOutOfBounds, 3, "IndexOutOfBounds" {}
     /// A key that a map lacks.
-    MissingKey, 4, "MissingKey" {}
+    pub MissingKey, 4, "MissingKey" {}
     /// A zero divisor.
-    DivideByZero, 5, "DivideByZero" {}
+    pub DivideByZero, 5, "DivideByZero" {}
     /// An argument outside a function's domain.
-    BadArgument, 6, "BadArgument" {}
+    pub BadArgument, 6, "BadArgument" {}
     /// A question that got no answer.
-    Unreachable, 7, "Unreachable" {}
+    pub Unreachable, 7, "Unreachable" {}
     /// Tells a watcher that an object has ended.
-    Ended, 8, "Ended" { who: Ref }
+    pub Ended, 8, "Ended" { who: Ref }
     /// A player has joined.
-    ClientJoined, 9, "ClientJoined" { who: Client }
+    pub ClientJoined, 9, "ClientJoined" { who: Client }
     /// A player has left.
-    ClientLeft, 10, "ClientLeft" { who: Client }
+    pub ClientLeft, 10, "ClientLeft" { who: Client }
     /// A player has gone to another region.
-    ClientDeparted, 11, "ClientDeparted" { who: Client, to: Str }
+    pub ClientDeparted, 11, "ClientDeparted" { who: Client, to: Str }
     /// A player has come from another region.
-    ClientArrived, 12, "ClientArrived" { who: Client, controls: Array<Ref> }
+    pub ClientArrived, 12, "ClientArrived" { who: Client, controls: Array<Ref> }
+    /// What an `await` sends. It never enters a mailbox.
+    pub(crate) Question, 13, "await" { method: Str, arguments: Bytes }
+    /// What ends the `await` that began in the frame `asked`.
+    pub(crate) Answer, 14, "await answer" { asked: i64, outcome: Bytes }
 }
 
 /// A record of any type, such as an event among a frame's [outputs](crate::Frame::outputs).
@@ -261,11 +265,20 @@ impl fmt::Debug for Parcel {
     }
 }
 
-/// How to read each built-in message, in order of number.
+/// How to read each built-in record that travels, in order of number.
 pub(crate) const BUILT_IN_MESSAGES: &[(u16, ReadParcel)] = &[
+    (NullReference::NUMBER, Parcel::read::<NullReference>),
+    (MissingObject::NUMBER, Parcel::read::<MissingObject>),
+    (NotReady::NUMBER, Parcel::read::<NotReady>),
+    (IndexOutOfBounds::NUMBER, Parcel::read::<IndexOutOfBounds>),
+    (MissingKey::NUMBER, Parcel::read::<MissingKey>),
+    (DivideByZero::NUMBER, Parcel::read::<DivideByZero>),
+    (BadArgument::NUMBER, Parcel::read::<BadArgument>),
+    (Unreachable::NUMBER, Parcel::read::<Unreachable>),
     (Ended::NUMBER, Parcel::read::<Ended>),
     (ClientJoined::NUMBER, Parcel::read::<ClientJoined>),
     (ClientLeft::NUMBER, Parcel::read::<ClientLeft>),
     (ClientDeparted::NUMBER, Parcel::read::<ClientDeparted>),
     (ClientArrived::NUMBER, Parcel::read::<ClientArrived>),
+    (Answer::NUMBER, Parcel::read::<Answer>),
 ];

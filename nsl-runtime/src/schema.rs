@@ -41,6 +41,8 @@ pub enum Type {
     Ref(&'static str),
     /// `client`.
     Client,
+    /// The result of an awaited method, or how it failed. No script has a value of this type.
+    Bytes,
 }
 
 /// A field or a local: its name and type.
@@ -173,6 +175,7 @@ pub const BUILT_IN_RECORDS: &[Record] = {
         built_in("ClientLeft", 10, Message, &[WHO]),
         built_in("ClientDeparted", 11, Message, &[WHO, Field("to", Type::String)]),
         built_in("ClientArrived", 12, Message, &[WHO, Field("controls", Type::Array(&Type::Ref("object")))]),
+        built_in("await answer", 14, Message, &[Field("asked", Type::Int), Field("outcome", Type::Bytes)]),
     ]
 };
 
@@ -192,6 +195,7 @@ impl Schema {
             Type::Record(number) => self.record(number).expect("the type is from this schema").name.into(),
             Type::Ref(name) => name.into(),
             Type::Client => "client".into(),
+            Type::Bytes => "bytes".into(),
         }
     }
 

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::num::NonZeroU32;
 
 use nsl_std::{Float, Str};
 
 use crate::schema::Type;
 
 /// Everything besides the program and its inputs that decides what happens in a world.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
     /// The source of every random stream.
@@ -17,6 +18,14 @@ pub struct Settings {
     pub params: BTreeMap<String, ParamValue>,
     /// What a script may use.
     pub limits: Limits,
+    /// The frames that a crossing takes, where one process has all the regions.
+    pub region_delay: NonZeroU32,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings { seed: 0, params: BTreeMap::new(), limits: Limits::default(), region_delay: NonZeroU32::MIN }
+    }
 }
 
 /// How this process runs a world. None of it changes what happens there.
@@ -51,7 +60,7 @@ pub struct Limits {
     pub size: u32,
     /// Messages waiting in one mailbox.
     pub mailbox: u32,
-    /// Living objects. Past this, the whole world stops.
+    /// Living objects in one region. Past this, the whole world stops.
     pub objects: u32,
 }
 

@@ -20,7 +20,7 @@ pub struct Seen<'a, C> {
 
 /// The inside of a generated constants type.
 pub fn constants_of<S: Script, Globals: Any>(view: View<'_, S>) -> &Globals {
-    globals(view.store)
+    globals(&view.regions[0].store)
 }
 
 fn globals<Globals: Any>(store: &Store) -> &Globals {

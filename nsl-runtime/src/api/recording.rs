@@ -27,7 +27,7 @@ impl Recording {
             return;
         }
         self.earlier.push_back((self.recorder.clone(), self.bytes.len()));
-        if self.earlier.len() > simulation.store().history.len() {
+        if self.earlier.len() > simulation.frames_in_history() {
             self.earlier.pop_front();
         }
         self.recorder.record(simulation, inputs);

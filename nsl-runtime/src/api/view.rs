@@ -7,10 +7,13 @@ use super::{Class, Script, Seen};
 use crate::client::Client;
 use crate::exec;
 use crate::id::Ref;
+use crate::region::Region;
 use crate::simulation::Simulation;
 use crate::store::Store;
 
 /// The living objects of a world, at the end of a frame. The host may read private fields too.
+///
+/// It shows every region, until it is narrowed to [one](View::region). A client has only the region that it is in.
 ///
 /// ```
 /// # use nsl_example::*;
@@ -25,25 +28,47 @@ use crate::store::Store;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct View<'a, S> {
-    pub(super) store: &'a Store,
+    /// Never empty.
+    pub(super) regions: &'a [Region],
     blend: f32,
     script: PhantomData<fn() -> S>,
 }
 
 impl<'a, S: Script> View<'a, S> {
-    pub(super) fn new(store: &'a Store) -> Self {
-        View { store, blend: 1.0, script: PhantomData }
-    }
-
     /// The simulation runs the program `S`.
     #[doc(hidden)]
     pub fn from_raw(simulation: &'a Simulation) -> Self {
-        View::new(simulation.store())
+        View { regions: simulation.regions(), blend: 1.0, script: PhantomData }
     }
 
     /// The number of the frame.
     pub fn frame(self) -> u64 {
-        self.store.frame
+        self.regions[0].store.frame
+    }
+
+    /// The names of the regions that it shows, in order.
+    pub fn regions(self) -> impl ExactSizeIterator<Item = &'a str> {
+        self.regions.iter().map(|region| region.name().as_str())
+    }
+
+    /// The same view of one region alone, if it has one of that name.
+    ///
+    /// ```
+    /// # use nsl_example::*;
+    /// # let mut world = Arena::builder().start()?;
+    /// let view = world.view();
+    /// assert_eq!(view.region("main").unwrap().all::<Rock>().len(), 12);
+    /// assert!(view.region("north").is_none());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn region(self, name: &str) -> Option<Self> {
+        let region = self.regions.iter().find(|region| region.name().as_str() == name)?;
+        Some(View { regions: std::slice::from_ref(region), ..self })
+    }
+
+    /// The name of the region in which an object is alive.
+    pub fn region_of(self, id: Ref) -> Option<&'a str> {
+        self.find(id).map(|(store, _)| store.rules.place.name.as_str())
     }
 
     /// The same view, with its objects' `lerp` set to a moment between the frame before (0) and this one (1).
@@ -76,8 +101,10 @@ impl<'a, S: Script> View<'a, S> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn all<C: Class<Script = S>>(self) -> impl ExactSizeIterator<Item = C::Object<'a>> + DoubleEndedIterator {
-        let ids = self.store.living(<C::State as exec::Class>::NUMBER);
-        ids.into_iter().map(move |id| C::object(Seen::new(self.store, id, self.blend)))
+        let class = <C::State as exec::Class>::NUMBER;
+        let mut all = Vec::from_iter(self.stores().flat_map(|store| store.living(class).into_iter().map(move |id| (id, store))));
+        all.sort_by_key(|&(id, _)| id);
+        all.into_iter().map(move |(id, store)| C::object(Seen::new(store, id, self.blend)))
     }
 
     /// The object behind a reference, if it is alive and has this class.
@@ -93,8 +120,8 @@ impl<'a, S: Script> View<'a, S> {
     /// assert!(view.get::<Rock>(ship).is_none());
     /// ```
     pub fn get<C: Class<Script = S>>(self, id: Ref) -> Option<C::Object<'a>> {
-        let handle = self.store.directory.find_alive(id).filter(|it| it.class == <C::State as exec::Class>::NUMBER)?;
-        Some(C::object(Seen::new(self.store, id.at_slot(handle.slot), self.blend)))
+        let (store, id) = self.find(id).filter(|(_, id)| id.class() == <C::State as exec::Class>::NUMBER)?;
+        Some(C::object(Seen::new(store, id, self.blend)))
     }
 
     /// The name of the class of the object behind a reference, if it is alive.
@@ -107,12 +134,14 @@ impl<'a, S: Script> View<'a, S> {
     /// assert_eq!(world.view().class_of(nsl_runtime::Ref::NULL), None);
     /// ```
     pub fn class_of(self, id: Ref) -> Option<&'static str> {
-        self.store.directory.find_alive(id).map(|handle| self.store.rules.class_names[handle.class()])
+        self.find(id).map(|(store, id)| store.rules.class_names[usize::from(id.class())])
     }
 
     /// The players that have joined and not left, in order of name.
     pub fn players(self) -> Vec<Client> {
-        self.store.players.clients()
+        let mut players = Vec::from_iter(self.stores().flat_map(|store| store.players.clients()));
+        players.sort();
+        players
     }
 
     /// The living objects that a player may send inputs to in the next frame, in object order.
@@ -122,7 +151,7 @@ impl<'a, S: Script> View<'a, S> {
     /// assert_eq!(world.view().controls(&ann), [runner]);
     /// ```
     pub fn controls(self, who: &Client) -> Vec<Ref> {
-        self.store.players.controls_of(who)
+        self.stores().flat_map(|store| store.players.controls_of(who)).collect()
     }
 
     /// Whether an object is in a player's view. A game that draws for one player can leave the others out.
@@ -135,7 +164,7 @@ impl<'a, S: Script> View<'a, S> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn sees(self, who: &Client, id: Ref) -> bool {
-        self.store.is_seen_by(who, id)
+        self.stores().any(|store| store.is_seen_by(who, id))
     }
 
     /// The params and constants. A class's constant has the name of the class before its own.
@@ -150,6 +179,15 @@ impl<'a, S: Script> View<'a, S> {
     pub fn constants(self) -> S::Constants<'a> {
         S::constants(self)
     }
+
+    fn stores(self) -> impl Iterator<Item = &'a Store> {
+        self.regions.iter().map(|region| &region.store)
+    }
+
+    /// The region of a living object, and its reference with a right hint.
+    fn find(self, id: Ref) -> Option<(&'a Store, Ref)> {
+        self.stores().find_map(|store| Some((store, id.at_slot(store.directory.find_alive(id)?.slot))))
+    }
 }
 
 impl<S> Clone for View<'_, S> {
@@ -162,6 +200,7 @@ impl<S> Copy for View<'_, S> {}
 
 impl<S> fmt::Debug for View<'_, S> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "View(frame {}, {} objects)", self.store.frame, self.store.directory.alive())
+        let objects: usize = self.regions.iter().map(|region| region.store.directory.alive()).sum();
+        write!(out, "View(frame {}, {objects} objects)", self.regions[0].store.frame)
     }
 }

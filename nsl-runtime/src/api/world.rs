@@ -86,7 +86,7 @@ impl<S: Script> World<S> {
 
     /// The objects as they are at the end of the last frame.
     pub fn view(&self) -> View<'_, S> {
-        View::new(self.simulation.store())
+        View::from_raw(&self.simulation)
     }
 
     /// Puts a message into an object's mailbox for the next frame, after those from other objects.

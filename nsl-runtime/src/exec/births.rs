@@ -79,7 +79,8 @@ impl<'frame> Cx<'frame> {
             return Err(Trap::new(Reason::ObjectLimit));
         }
         let place = self.lane.births.len();
-        let (family, first) = *self.children.get_or_insert_with(|| (Family::of(self.running, self.frame), place));
+        let family = || Family::of(self.running, self.frame).at_home(environment.rules.place.number);
+        let (family, first) = *self.children.get_or_insert_with(|| (family(), place));
         let ordinal = place - first;
         let id = family.child(ordinal, class);
         self.lane.births.push(Birth {

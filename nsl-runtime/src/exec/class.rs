@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::births::Found;
-use super::{Cx, Depth, Raised, Run, Trap};
+use super::{Asked, Cx, Depth, Raised, Run, Trap};
 use crate::codec::{Data, Writer};
 use crate::id::Ref;
 use crate::settings::Settings;
@@ -18,6 +18,11 @@ pub trait Globals: Any + Send + Sync {
 
     /// The value of `FPS`.
     fn fps(&self) -> i64;
+
+    /// Calls the awaited method of this name.
+    fn answer(&self, _method: &str, _target: Ref, _asked: &mut Asked<'_>, _cx: &mut Cx<'_>, _depth: Depth) -> Result<(), Trap> {
+        Ok(())
+    }
 }
 
 /// The fields and suspended calls of an object.
@@ -48,6 +53,11 @@ pub trait Class: Data + Clone + Default + Send + Sync + 'static {
 
     /// Draws it on the context's canvas.
     fn draw(&self, _globals: &Self::Globals, _cx: &mut Cx<'_>, _depth: Depth) -> Result<(), Trap> {
+        Ok(())
+    }
+
+    /// Gives its `transient` fields their first values.
+    fn reset_transients(&mut self, _globals: &Self::Globals, _cx: &mut Cx<'_>, _depth: Depth) -> Result<(), Trap> {
         Ok(())
     }
 

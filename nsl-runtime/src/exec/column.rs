@@ -5,7 +5,7 @@
 use std::any::Any;
 use std::ops::{Deref, DerefMut};
 
-use super::{Batch, Class, Cx, Globals, Table, Trap, profile};
+use super::{Batch, Caught, Class, Cx, Globals, Table, Trap, profile};
 use crate::codec::{Malformed, Reader, Writer};
 use crate::id::Ref;
 use crate::object::{Letter, SavedHeader};
@@ -66,6 +66,9 @@ pub(crate) trait Objects: Any + Send + Sync {
     fn view(&self, position: usize) -> Box<dyn Any>;
 
     fn write(&self, position: usize, out: &mut Writer);
+
+    /// Writes an object as it is to arrive in another region.
+    fn write_without_transients(&self, position: usize, globals: &dyn Globals, cx: &mut Cx<'_>, out: &mut Writer);
 
     fn read(&mut self, position: usize, from: &mut Reader<'_>) -> Result<(), Malformed>;
 
@@ -175,6 +178,14 @@ impl<C: Class> Objects for Vec<C> {
 
     fn write(&self, position: usize, out: &mut Writer) {
         self[position].write(out);
+    }
+
+    fn write_without_transients(&self, position: usize, globals: &dyn Globals, cx: &mut Cx<'_>, out: &mut Writer) {
+        let globals = (globals as &dyn Any).downcast_ref().expect("the globals are this program's");
+        let mut object = self[position].clone();
+        // The same initialisers ran at its birth, so they do not fail now.
+        drop(Caught(object.reset_transients(globals, cx, cx.full_depth()).err()));
+        object.write(out);
     }
 
     fn read(&mut self, position: usize, from: &mut Reader<'_>) -> Result<(), Malformed> {

@@ -11,17 +11,20 @@ use nsl_std::{Array, Budget, Error, Float, Printer, Str, Value};
 
 use super::trap::{Reason, Unwinding};
 use super::{Horizon, Lane, Raised, Trap};
+use crate::border::Place;
 use crate::client::Client;
 use crate::id::{Family, LAST_FRAME, Ref};
 use crate::object::{Directory, Header, Heed, NEVER, Status};
 use crate::output::{Cause, Fault, Output, OutputKind};
 use crate::program::Program;
-use crate::record::{Parcel, Record};
+use crate::record::{Answer, Parcel, Record};
 use crate::schema::{self, ClassKind};
 use crate::settings::Limits;
 
-/// What stays the same for the life of a world.
+/// What stays the same for the life of a region.
 pub(crate) struct Rules {
+    pub program: &'static Program,
+    pub place: Place,
     pub limits: Limits,
     pub class_names: Vec<&'static str>,
     classes: &'static [schema::Class],
@@ -71,9 +74,9 @@ impl Depth {
 }
 
 impl Rules {
-    pub fn new(program: &Program, limits: Limits) -> Rules {
+    pub fn new(program: &'static Program, limits: Limits, place: Place) -> Rules {
         let class_names = program.schema().classes.iter().map(|class| class.name).collect();
-        Rules { limits, class_names, classes: program.schema().classes, wait_lists: program.0.wait_lists }
+        Rules { program, place, limits, class_names, classes: program.schema().classes, wait_lists: program.0.wait_lists }
     }
 
     /// Whether clients may hold objects of this class.
@@ -87,6 +90,7 @@ impl Rules {
     pub fn receives(&self, to: Ref, message: &Parcel) -> bool {
         let class = self.classes.get(usize::from(to.class()));
         class.is_some_and(|class| class.receives.binary_search(&message.number()).is_ok())
+            || message.number() == Answer::NUMBER
     }
 
     /// A record as NSL prints it.
@@ -166,7 +170,7 @@ impl Cx<'_> {
 
     /// `region()`.
     pub fn region(&self) -> Str {
-        Str::from("main")
+        self.environment.rules.place.name.clone()
     }
 
     /// Prepares `yield frames`. A plain `yield` needs no preparation.
@@ -207,7 +211,7 @@ impl Cx<'_> {
     }
 
     #[inline]
-    fn wake_after(&mut self, frames: u64) {
+    pub(super) fn wake_after(&mut self, frames: u64) {
         let wake = self.frame + frames;
         self.header.wake = if wake > LAST_FRAME { NEVER } else { wake };
     }
@@ -316,7 +320,7 @@ pub fn send(to: Ref, message: impl Record, cx: &mut Cx<'_>) -> Result<(), Raised
     post(to, Parcel::new(message), cx)
 }
 
-fn post(to: Ref, message: Parcel, cx: &mut Cx<'_>) -> Result<(), Raised> {
+pub(super) fn post(to: Ref, message: Parcel, cx: &mut Cx<'_>) -> Result<(), Raised> {
     cx.budget.step().map_err(|_| Raised::StepLimit)?;
     if to.is_null() {
         return Err(Raised::NullReference);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::births::Birth;
-use super::{Column, ReadLog, Stall};
+use super::{Column, Migration, ReadLog, Stall};
 use crate::id::Ref;
 use crate::input::Input;
 use crate::object::Letter;
@@ -37,6 +37,7 @@ pub(crate) struct Lane {
     pub nursery: Vec<Option<Column>>,
     /// Watcher and watched.
     pub watches: Vec<(Ref, Ref)>,
+    pub migrations: Vec<Migration>,
     pub outputs: Vec<Output>,
     /// What running objects asked for on behalf of players.
     pub requests: Vec<(Ref, Input)>,

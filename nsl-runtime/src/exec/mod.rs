@@ -13,6 +13,7 @@ mod native;
 pub mod players;
 pub mod profile;
 mod reads;
+mod regions;
 mod suspend;
 mod trap;
 
@@ -30,5 +31,7 @@ pub(crate) use horizon::{Horizon, Stall};
 pub(crate) use lane::Lane;
 pub use native::{call_native, claim_native_panic};
 pub(crate) use reads::{Read, ReadLog, Reading};
+pub(crate) use regions::Migration;
+pub use regions::{Asked, answer, ask, migrate};
 pub use suspend::{Boxed, Run, first_key, take_first};
 pub use trap::{At, Caught, Raised, Source, Trap};

@@ -50,6 +50,11 @@ pub fn kick(who: Client, reason: Str, cx: &mut Cx<'_>) {
     request(Input::Command(who, Command::Kick(reason)), cx);
 }
 
+/// `transfer(who, region)`.
+pub fn transfer(who: Client, region: Str, cx: &mut Cx<'_>) {
+    request(Input::Command(who, Command::Transfer(region)), cx);
+}
+
 /// `join(name)`, in a test.
 pub fn join(name: Str, cx: &mut Cx<'_>) -> Client {
     let who = Client(Some(name));

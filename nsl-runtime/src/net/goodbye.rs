@@ -44,19 +44,21 @@ pub enum Reason {
     Left = 12,
     /// The connection broke. The client may resume.
     Lost = 13,
+    /// The player is in a region that this server does not have, or on its way. The client may resume there.
+    Moved = 14,
 }
 
 impl Reason {
     pub(super) fn from_number(number: u64) -> Reason {
         use Reason::*;
         let known = [OtherProtocol, OtherProgram, Refused, NameTaken, Kicked, Replaced, TooSlow];
-        let mut known = known.into_iter().chain([Flood, Garbage, Silence, Shutdown, Left, Lost]);
+        let mut known = known.into_iter().chain([Flood, Garbage, Silence, Shutdown, Left, Lost, Moved]);
         known.find(|&reason| reason as u64 == number).unwrap_or(Other)
     }
 
     /// Whether connecting again would not help.
     pub fn is_final(self) -> bool {
-        !matches!(self, Reason::TooSlow | Reason::Silence | Reason::Shutdown | Reason::Lost)
+        !matches!(self, Reason::TooSlow | Reason::Silence | Reason::Shutdown | Reason::Lost | Reason::Moved)
     }
 
     pub(super) fn because(self, detail: impl ToString) -> Goodbye {
@@ -87,6 +89,7 @@ impl fmt::Display for Goodbye {
             Reason::Shutdown => "the server is shutting down",
             Reason::Left => "the player left",
             Reason::Lost => "the connection was lost",
+            Reason::Moved => "the player has moved to another region",
         })?;
         // The other end chose these words, and they go to terminals and logs.
         let detail: String = self.detail.chars().map(|it| if it.is_control() { ' ' } else { it }).collect();

@@ -3,6 +3,7 @@
 use nsl_std::Stream;
 
 use super::Mailbox;
+use crate::record::{Answer, Record};
 
 /// The wake frame of an object that no timer will wake.
 pub(crate) const NEVER: u64 = u64::MAX;
@@ -55,6 +56,9 @@ impl Heed {
     /// Every message.
     pub const ANYTHING: Heed = Heed(u32::MAX - 1);
 
+    /// What ends an `await`.
+    pub(crate) const ANSWER: Heed = Heed(u32::MAX - 2);
+
     /// The types with this place among the program's wait lists.
     pub const fn list(place: u32) -> Heed {
         Heed(place)
@@ -63,7 +67,8 @@ impl Heed {
     /// The numbers of the types, if it names any.
     #[inline]
     pub(crate) fn types<'a>(self, wait_lists: &[&'a [u16]]) -> &'a [u16] {
-        wait_lists.get(self.0 as usize).copied().unwrap_or_default()
+        let built_in: &[u16] = if self == Heed::ANSWER { &[Answer::NUMBER] } else { &[] };
+        wait_lists.get(self.0 as usize).copied().unwrap_or(built_in)
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The sections that open every snapshot and replay: which program it is, and how it was set up.
 
 use std::collections::BTreeSet;
+use std::num::NonZeroU32;
 
 use nsl_std::Float;
 
@@ -41,7 +42,8 @@ pub(super) fn open<'a>(
 
 pub(crate) fn pack_settings(settings: &Settings) -> Vec<u8> {
     let Limits { steps, depth, size, mailbox, objects } = settings.limits;
-    let mut bytes = pack((settings.seed, steps, depth, size, mailbox, objects, settings.params.len() as u64));
+    let mut bytes = pack((settings.seed, steps, depth, size, mailbox, objects, settings.region_delay.get()));
+    bytes.extend(pack(settings.params.len() as u64));
     for (name, value) in &settings.params {
         bytes.extend(match value {
             ParamValue::Bool(value) => pack((name, 0_u8, value)),
@@ -55,12 +57,13 @@ pub(crate) fn pack_settings(settings: &Settings) -> Vec<u8> {
 
 pub(crate) fn unpack_settings(bytes: &[u8]) -> Result<Settings, Malformed> {
     let mut from = Unpacker(bytes);
-    let (seed, steps, depth, size, mailbox, objects) = from.take()?;
+    let (seed, steps, depth, size, mailbox, objects, delay) = from.take()?;
+    let region_delay = NonZeroU32::new(delay).ok_or(Malformed("crossings that take no time"))?;
     if depth > Limits::DEEPEST {
         return Err(Malformed("an impossible limit on call depth"));
     }
     let mut settings =
-        Settings { seed, limits: Limits { steps, depth, size, mailbox, objects }, ..Settings::default() };
+        Settings { seed, limits: Limits { steps, depth, size, mailbox, objects }, region_delay, ..Settings::default() };
     for _ in 0..from.take::<u64>()? {
         let (name, ty): (&str, u8) = from.take()?;
         let value = match ty {

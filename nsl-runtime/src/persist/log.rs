@@ -6,7 +6,7 @@ use super::container::{BAD_CHECKSUM, OUT_OF_ORDER, Section, SectionReader, Secti
 use super::envelope::{Unpacker, pack, unpack};
 use super::{FORMAT_VERSION, FileKind, LoadError};
 use crate::codec::{Malformed, Writer};
-use crate::id::{Handle, Ref};
+use crate::id::Ref;
 use crate::input::Input;
 use crate::simulation::Simulation;
 use crate::step::with_deep_stack;
@@ -130,9 +130,9 @@ impl<'a> LogReader<'a> {
 
 /// Objects of every class, from places that change with the frame. The cost does not grow with their number.
 fn take_sample(world: &Simulation) -> Vec<u8> {
-    let store = world.store();
-    let rounds = (0..SAMPLE_OBJECTS).flat_map(|round| (0..store.classes.len()).map(move |class| (round, class)));
-    let chosen = rounds.filter_map(|(round, class)| {
+    let classes = || world.stores().flat_map(|store| (0..store.classes.len()).map(move |class| (store, class)));
+    let rounds = (0..SAMPLE_OBJECTS).flat_map(|round| classes().map(move |class| (round, class)));
+    let chosen = rounds.filter_map(|(round, (store, class))| {
         let ids = store.directory.ids(class);
         let stride = (ids.len() / SAMPLE_OBJECTS).max(1);
         let id = *ids.get(round * stride + (world.frame() % stride as u64) as usize)?;
@@ -140,7 +140,7 @@ fn take_sample(world: &Simulation) -> Vec<u8> {
     });
     let (mut sample, mut bytes_hashed) = (Vec::new(), 0);
     for id in chosen.take(SAMPLE_OBJECTS) {
-        let state = state_of(world, id.handle());
+        let state = state_of(world, id).unwrap_or_default();
         sample.extend(pack((id.to_bytes(), xxh3_64(&state))));
         bytes_hashed += state.len();
         if bytes_hashed >= SAMPLE_BYTES {
@@ -155,16 +155,15 @@ fn agrees_with_sample(world: &Simulation, sample: &[u8]) -> Result<bool, Malform
     while !from.0.is_empty() {
         let (id, hash) = from.take()?;
         let id = Some(Ref::from_bytes(id)).filter(|id| !id.is_null());
-        let found = id.and_then(|id| world.store().directory.find(id));
-        if found.map(|handle| xxh3_64(&state_of(world, handle))) != Some(hash) {
+        if id.and_then(|id| state_of(world, id)).map(|state| xxh3_64(&state)) != Some(hash) {
             return Ok(false);
         }
     }
     Ok(true)
 }
 
-fn state_of(world: &Simulation, handle: Handle) -> Vec<u8> {
-    let mut out = Writer::default();
-    world.store().write_object(handle, &mut out);
-    out.bytes
+fn state_of(world: &Simulation, id: Ref) -> Option<Vec<u8>> {
+    let (store, mut out) = (world.store_of(id)?, Writer::default());
+    store.write_object(store.directory.find(id)?, &mut out);
+    Some(out.bytes)
 }

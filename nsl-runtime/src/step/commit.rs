@@ -1,19 +1,21 @@
 //! The second half of a frame: what the objects did becomes the world's state.
 
+use super::courier::{Courier, Item};
 use super::players::inherit_views;
-use super::{Engine, Foreign, Sender};
+use super::questions::{self, Questions};
+use super::{Engine, Sender};
 use crate::exec::Lane;
 use crate::id::{Handle, Ref};
 use crate::output::{Cause, Fault, Output, OutputKind};
-use crate::record::{Ended, Parcel};
-use crate::store::{Origin, Post, Store};
+use crate::record::{Ended, Parcel, Question};
+use crate::store::{Origin, Store};
 
 /// With fewer objects, publishing them takes less time than waking another thread for it.
 const PUBLISHED_APART: usize = 4096;
 
 impl Engine {
-    /// Merges the lanes, and leaves them empty.
-    pub fn commit(&mut self, store: &mut Store) {
+    /// Merges the lanes, and leaves them empty. What is for other regions is then in the outbox.
+    pub fn merge(&mut self, store: &mut Store) {
         let lanes = &mut self.lanes[..self.lanes_in_use];
         self.outputs.clear();
         store.settle_claims();
@@ -24,39 +26,139 @@ impl Engine {
             report_overflows(store, lane);
             self.outputs.append(&mut lane.outputs);
         }
+        self.outputs.sort_by_key(|output| output.by);
         lanes.iter_mut().for_each(|lane| add_newborns(store, lane));
 
-        let (post, publisher) = store.split();
-        let is_large = self.stress || self.running.iter().map(Vec::len).sum::<usize>() >= PUBLISHED_APART;
-        self.threads.join(
-            is_large,
-            || deliver_letters(lanes, &mut self.senders, &mut self.foreign, post),
-            || publisher.publish(&self.running),
-        );
-        settle_watches(store, lanes, std::mem::take(&mut self.foreign.notices));
-        self.settle_players(store, self.lanes_in_use);
+        if store.has_border() {
+            store.split().1.publish(&self.running);
+            self.dispatch_mail(store);
+        } else {
+            self.deliver_mail(store);
+        }
+        let transfers = self.settle_players(store);
+        if store.has_border() {
+            self.send_off(store, transfers);
+            // A closed world has exchanged its crossings by the time that the arrivals cause new ones.
+            store.border.stamp = store.frame + u64::from(!store.border.is_open);
+        }
+    }
 
-        self.outputs.sort_by_key(|output| output.by);
+    /// Ends the frame: takes in what has arrived from other regions, and delivers the messages that come last.
+    pub fn conclude(&mut self, store: &mut Store) {
+        if store.has_border() {
+            self.take_arrivals(store);
+        }
+        deliver_notices(store, std::mem::take(&mut self.notices));
+        self.announce_moves_and_kicks(store);
+    }
+
+    /// For a program whose objects all stay in one region, and for a client.
+    fn deliver_mail(&mut self, store: &mut Store) {
+        let (lanes, foreign) = (&mut self.lanes[..self.lanes_in_use], &mut self.foreign);
+        let (mut post, publisher) = store.split();
+        let is_large = self.stress || self.running.iter().map(Vec::len).sum::<usize>() >= PUBLISHED_APART;
+        let deliver = || {
+            take_letters(lanes, &mut self.senders, |sender, to, message| {
+                if post.rules.receives(to, &message) {
+                    foreign.deliver_ahead_of_own(to, &mut post);
+                    post.deliver(to, message, Origin::Object(sender.handle()));
+                }
+            });
+            foreign.deliver_rest(&mut post);
+        };
+        self.threads.join(is_large, deliver, || publisher.publish(&self.running));
+
+        // A client sees only the ends of objects that it runs, and is told of the rest.
+        self.notices.append(&mut foreign.notices);
+        for (watcher, watched) in lanes.iter_mut().flat_map(|lane| lane.watches.drain(..)) {
+            if store.horizon.is_none() && store.directory.find_alive(watched).is_none() {
+                self.notices.push((watched, watcher));
+            } else if store.directory.find_alive(watcher).is_some() {
+                store.add_watch(watcher, watched);
+            }
+        }
+        for ended in store.ended() {
+            store.watches.watched_by(ended).into_iter().for_each(|watched| store.remove_watch(ended, watched));
+            self.notices.extend(store.watches.watchers_of(ended).into_iter().map(|watcher| (ended, watcher)));
+        }
+    }
+
+    /// The same where a receiver may be in another region. Questions that came a frame ago are answered too.
+    fn dispatch_mail(&mut self, store: &mut Store) {
+        let lanes = &mut self.lanes[..self.lanes_in_use];
+        let (frame, questions): (_, Questions) = (store.frame, store.border.questions.take(|_, _| true));
+        let mut courier = Courier::new(store, &mut self.notices);
+        take_letters(lanes, &mut self.senders, |sender, to, message| {
+            if let Some(question) = message.get::<Question>() {
+                courier.store.border.asking.insert((sender, ()), frame);
+                courier.send(sender, to, Item::Question(frame, question.clone()), Origin::Afar);
+            } else if courier.store.rules.receives(to, &message) {
+                courier.send(sender, to, Item::Letter(message), Origin::Object(sender.handle()));
+            }
+        });
+        questions::answer(questions, &mut courier);
+        let mut watches = Vec::from_iter(lanes.iter_mut().flat_map(|lane| lane.watches.drain(..)));
+        watches.sort_unstable();
+        watches.into_iter().for_each(|(watcher, watched)| start_watch(watcher, watched, &mut courier));
+        let mut ended = courier.store.ended();
+        ended.sort_unstable();
+        ended.into_iter().for_each(|id| announce_end(id, &mut courier));
+        courier.finish();
     }
 }
 
-/// In order of sender, and then of sending.
-fn deliver_letters(lanes: &mut [Lane], senders: &mut Vec<Sender>, foreign: &mut Foreign, mut post: Post<'_>) {
+/// Gives each letter to `deliver` after its sender and receiver: in order of sender, and then of sending.
+#[inline]
+fn take_letters(lanes: &mut [Lane], senders: &mut Vec<Sender>, mut deliver: impl FnMut(Ref, Ref, Parcel)) {
     for (place, lane) in lanes.iter_mut().enumerate() {
         senders.extend(lane.senders.drain(..).map(|(sender, letters)| (sender, place, letters)));
     }
     senders.sort_by_key(|&(sender, ..)| sender);
     for (sender, place, letters) in senders.drain(..) {
         for (to, message) in &mut lanes[place].letters[letters] {
-            let message = message.take().expect("a letter has one sender");
-            if post.rules.receives(*to, &message) {
-                foreign.deliver_ahead_of_own(*to, &mut post);
-                post.deliver(*to, message, Origin::Object(sender.handle()));
-            }
+            deliver(sender, *to, message.take().expect("a letter has one sender"));
         }
     }
-    foreign.deliver_rest(&mut post);
     lanes.iter_mut().for_each(|lane| lane.letters.clear());
+}
+
+fn start_watch(watcher: Ref, watched: Ref, courier: &mut Courier<'_>) {
+    let store = &mut *courier.store;
+    if store.directory.find_alive(watcher).is_none() || store.watches.has(watcher, watched) {
+        return;
+    }
+    // One that has ended here in this frame is yet to tell its watchers.
+    let is_here = store.directory.find(watched).is_some();
+    if !is_here && store.route_to(watched, 0).is_none() {
+        return courier.notices.push((watched, watcher));
+    }
+    store.add_watch(watcher, watched);
+    if !is_here {
+        courier.send(watcher, watched, Item::Watch, Origin::Afar);
+    }
+}
+
+fn announce_end(id: Ref, courier: &mut Courier<'_>) {
+    for watched in courier.store.watches.watched_by(id) {
+        courier.store.remove_watch(id, watched);
+        courier.send(id, watched, Item::Unwatch, Origin::Afar);
+    }
+    let mut watchers = courier.store.watches.watchers_of(id);
+    watchers.extend(courier.store.border.watchers.take_owned_by(id).into_iter().map(|(watcher, ())| watcher));
+    watchers.sort_unstable();
+    watchers.dedup();
+    watchers.into_iter().for_each(|watcher| courier.send(id, watcher, Item::Ended, Origin::Afar));
+    courier.bury(id);
+}
+
+/// Sends `Ended` for each object to a watcher.
+pub(super) fn deliver_notices(store: &mut Store, mut notices: Vec<(Ref, Ref)>) {
+    notices.sort_unstable();
+    notices.dedup();
+    for (who, watcher) in notices {
+        store.remove_watch(watcher, who);
+        store.post().deliver(watcher, Parcel::new(Ended { who }), Origin::End(who));
+    }
 }
 
 fn reschedule(store: &mut Store, lane: &mut Lane) {
@@ -105,31 +207,5 @@ fn add_newborns(store: &mut Store, lane: &mut Lane) {
     if store.frame == 0 {
         // Frame 0 often makes most of the world, and no later frame needs that much room.
         (lane.births, lane.nursery) = Default::default();
-    }
-}
-
-/// Starts the frame's watches, and sends `Ended` for those whose object is no longer alive.
-///
-/// A client sees only the ends of objects that it runs. `notices` has the rest, each with its watcher.
-fn settle_watches(store: &mut Store, lanes: &mut [Lane], mut notices: Vec<(Ref, Ref)>) {
-    for (watcher, watched) in lanes.iter_mut().flat_map(|lane| lane.watches.drain(..)) {
-        if store.horizon.is_none() && store.directory.find_alive(watched).is_none() {
-            notices.push((watched, watcher));
-        } else if store.directory.find_alive(watcher).is_some() {
-            store.add_watch(watcher, watched);
-        }
-    }
-    for place in 0..store.leaving.len() {
-        let ended = store.directory.id(store.leaving[place]);
-        for watched in store.watches.watched_by(ended) {
-            store.remove_watch(ended, watched);
-        }
-        notices.extend(store.watches.watchers_of(ended).into_iter().map(|watcher| (ended, watcher)));
-    }
-    notices.sort_unstable();
-    notices.dedup();
-    for (who, watcher) in notices {
-        store.remove_watch(watcher, who);
-        store.post().deliver(watcher, Parcel::new(Ended { who }), Origin::End(who));
     }
 }

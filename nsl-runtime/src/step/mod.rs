@@ -2,24 +2,34 @@
 //!
 //! A frame has two halves. First the due objects run, in parallel: they read the last frame and write only
 //! themselves and their lane. Then the lanes are merged in object order, whichever thread filled them.
+//!
+//! For each region, the order is `open_frame`, `apply` for each input, `run`, `merge` and `conclude`. Crossings leave in
+//! `merge` and take effect in `conclude`, so a closed world exchanges them between the two.
 
+mod arrivals;
 mod commit;
+mod courier;
+mod departures;
 mod foreign;
 mod players;
+mod questions;
 mod run;
 mod threads;
 
 use std::ops::Range;
 
+pub(crate) use departures::Departure;
 pub(crate) use foreign::Foreign;
 use nsl_std::{Str, Stream};
 pub(crate) use threads::Threads;
 pub use threads::with_deep_stack;
 
+use crate::border::{Crossing, Dispatch};
 use crate::exec::{Cx, Environment, Globals, Lane, SavedRows, Stall, Trap};
 use crate::id::Ref;
 use crate::input::Input;
 use crate::output::{Fault, Output};
+use crate::record::Parcel;
 use crate::settings::{Options, Settings};
 use crate::store::Store;
 
@@ -48,6 +58,21 @@ pub(crate) struct Engine {
     pub outputs: Vec<Output>,
     /// The players that were kicked in it, and why.
     pub kicks: Vec<(Str, Str)>,
+    /// The players that left for other regions in it.
+    pub departures: Vec<Departure>,
+    /// Those that came from other regions.
+    pub landed: Vec<Str>,
+    /// What takes effect at the end of this frame, each after the frame that it left in.
+    pub arrivals: Vec<(u64, Crossing)>,
+    /// What a closed world has found to be for objects that have ended.
+    pub undeliverable: Vec<Dispatch>,
+    /// Inputs for the next frame that came of this one: those of a test, and those that had to follow a party.
+    pub late_inputs: Vec<Input>,
+    /// For the end of the frame: objects that have ended, each with a watcher; messages for the server objects; and
+    /// the players to kick, and why.
+    notices: Vec<(Ref, Ref)>,
+    announcements: Vec<Parcel>,
+    coming_kicks: Vec<(Str, Str)>,
     /// On a client, the objects that held still in it.
     pub stalls: Vec<Stall>,
     /// On a client, what the server has sent for the end of the next frame.
@@ -55,9 +80,9 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub fn new(store: &Store, options: Options) -> Engine {
+    pub fn new(store: &Store, options: Options, threads: Threads) -> Engine {
         Engine {
-            threads: Threads::new(options.threads, store.rules.limits.depth),
+            threads,
             stress: options.stress,
             running: Vec::new(),
             costs: vec![None; store.classes.len()],
@@ -68,13 +93,21 @@ impl Engine {
             senders: Vec::new(),
             outputs: Vec::new(),
             kicks: Vec::new(),
+            departures: Vec::new(),
+            landed: Vec::new(),
+            arrivals: Vec::new(),
+            undeliverable: Vec::new(),
+            late_inputs: Vec::new(),
+            notices: Vec::new(),
+            announcements: Vec::new(),
+            coming_kicks: Vec::new(),
             stalls: Vec::new(),
             foreign: Foreign::default(),
         }
     }
 
-    pub fn threads(&self) -> usize {
-        self.threads.count()
+    pub fn threads(&self) -> &Threads {
+        &self.threads
     }
 
     pub fn compute_constants(&mut self, store: &mut Store, settings: &Settings) -> Result<(), Fault> {
@@ -96,21 +129,30 @@ impl Engine {
         let outcome = environment.with_context(&mut self.lanes[0], |cx| {
             cx.run_as_root(Stream::from_seed(seed), |cx| populate(&*store.globals, cx)).map_err(|trap| cx.fault(trap))
         });
-        self.commit(store);
+        self.merge(store);
+        self.conclude(store);
         outcome.map_or_else(|fault| fault.map(Err).ok_or(TooManyObjects), |value| Ok(Ok(value)))
     }
 
+    /// A whole frame of a client.
     pub fn step(&mut self, store: &mut Store, inputs: &[Input]) -> Result<(), TooManyObjects> {
-        let outcome = self.run(store, inputs);
-        self.commit(store);
+        self.open_frame(store);
+        inputs.iter().for_each(|input| self.apply(store, input));
+        let outcome = self.run(store);
+        self.merge(store);
+        self.conclude(store);
         outcome
     }
 
-    /// The first half of a frame. Until [`Engine::commit`], the tables and the directory are those of the last one.
-    pub fn run(&mut self, store: &mut Store, inputs: &[Input]) -> Result<(), TooManyObjects> {
-        store.history.open_frames(1, &mut store.directory);
+    pub fn open_frame(&mut self, store: &mut Store) {
+        store.open_frame();
         self.kicks.clear();
-        inputs.iter().for_each(|input| self.apply(store, input));
+        self.departures.clear();
+        self.landed.clear();
+    }
+
+    /// The first half of a frame. Until [`Engine::merge`], the tables and the directory are those of the last one.
+    pub fn run(&mut self, store: &mut Store) -> Result<(), TooManyObjects> {
         store.frame += 1;
         store.schedule.take_due(store.frame, &store.directory, &mut self.running);
         if self.run_due(store) { Ok(()) } else { Err(TooManyObjects) }

@@ -1,8 +1,11 @@
 //! The rules for joins, leaves, inputs, controls and views.
 
+use std::collections::BTreeMap;
+
 use nsl_std::Str;
 
 use super::Engine;
+use crate::border::Traveller;
 use crate::client::Client;
 use crate::exec::Lane;
 use crate::id::Ref;
@@ -12,7 +15,7 @@ use crate::store::{Link, Origin, Standing, Store};
 
 impl Engine {
     /// Applies an input for the frame after `store.frame`.
-    pub(super) fn apply(&mut self, store: &mut Store, input: &Input) {
+    pub fn apply(&mut self, store: &mut Store, input: &Input) {
         match input {
             Input::Message { to, message } => store.post().deliver_if_received(*to, message.clone(), Origin::Outside),
             Input::Join(who) => join(store, who),
@@ -21,7 +24,7 @@ impl Engine {
             Input::Command(who, command) => {
                 let Some(name) = who.0.as_ref().filter(|name| store.players.get(name).is_some()) else { return };
                 match *command {
-                    Command::Control(id) => relink(store, name, id, |link| link.with(Link::CONTROLLED)),
+                    Command::Control(id) => control(store, name, id),
                     Command::Release(id) => relink(store, name, id, |link| link.without(Link::CONTROLLED)),
                     Command::Show(id) => show(store, name, id),
                     Command::Hide(id) => hide(store, name, id),
@@ -31,23 +34,47 @@ impl Engine {
                         self.kicks.push((name.clone(), reason.clone()));
                         leave(store, who);
                     }
+                    // Only a script moves a player, at the end of a frame.
+                    Command::Transfer(_) => {}
                 }
             }
+            Input::Consignment(_) | Input::Receipt { .. } if !store.border.is_open || !store.has_border() => {}
+            Input::Consignment(consignment) => self.arrivals.extend(store.border.accept(consignment, store.frame + 1)),
+            Input::Receipt { route, next } => store.border.confirm(route, *next),
         }
     }
 
-    /// Carries out what the frame's server objects asked for, in object order.
-    pub(super) fn settle_players(&mut self, store: &mut Store, lanes: usize) {
+    /// Carries out what the frame's server objects asked for, in object order. Gives the players to transfer.
+    pub(super) fn settle_players(&mut self, store: &mut Store) -> BTreeMap<Str, Str> {
         if store.players.has_links() {
-            for place in 0..store.leaving.len() {
-                let ended = store.directory.id(store.leaving[place]);
-                store.players.linked_to(ended).iter().for_each(|name| store.set_link(name, ended, Link::NONE));
+            store.ended().into_iter().for_each(|ended| unlink(store, ended));
+        }
+        let lanes = &mut self.lanes[..self.lanes_in_use];
+        let mut requests: Vec<_> = lanes.iter_mut().flat_map(|lane| lane.requests.drain(..)).collect();
+        requests.sort_by_key(|&(by, _)| by);
+        let mut transfers = BTreeMap::new();
+        // A command is for those who are there during the frame, so it comes before a test's joins, inputs and leaves.
+        for (_, request) in requests {
+            match request {
+                Input::Command(Client(Some(name)), _) if store.players.get(&name).is_none() => {}
+                Input::Command(Client(Some(name)), Command::Transfer(region)) => drop(transfers.insert(name, region)),
+                Input::Command(Client(Some(name)), Command::Kick(reason)) => self.coming_kicks.push((name, reason)),
+                Input::Command(..) => self.apply(store, &request),
+                _ => self.late_inputs.push(request),
             }
         }
-        let mut requests: Vec<_> = self.lanes[..lanes].iter_mut().flat_map(|lane| lane.requests.drain(..)).collect();
-        // A command is for those who are there during the frame, so it comes before a test's joins, inputs and leaves.
-        requests.sort_by_key(|(by, request)| (!matches!(request, Input::Command(..)), *by));
-        requests.iter().for_each(|(_, request)| self.apply(store, request));
+        transfers
+    }
+
+    pub(super) fn is_kicked(&self, name: &Str) -> bool {
+        self.coming_kicks.iter().any(|(kicked, _)| kicked == name)
+    }
+
+    pub(super) fn announce_moves_and_kicks(&mut self, store: &mut Store) {
+        self.announcements.drain(..).for_each(|message| announce(store, &message));
+        for (name, reason) in std::mem::take(&mut self.coming_kicks) {
+            self.apply(store, &Input::Command(Client(Some(name)), Command::Kick(reason)));
+        }
     }
 }
 
@@ -69,15 +96,37 @@ pub(super) fn inherit_views(store: &mut Store, lane: &Lane) {
 
 fn join(store: &mut Store, who: &Client) {
     let Some(name) = who.0.as_ref().filter(|name| store.players.get(name).is_none()) else { return };
+    let traveller = Traveller::Player { name: name.clone() };
+    // A closed world has looked in every region, and so knows better than an address that is yet to be withdrawn.
+    if !store.rules.place.is_main() || store.border.is_open && store.address_of(&traveller).is_some() {
+        return;
+    }
+    store.note_arrival(traveller);
     store.set_standing(name, Some(Standing { since: store.frame + 1, ..Standing::default() }));
     announce(store, &Parcel::new(ClientJoined { who: who.clone() }));
 }
 
 fn leave(store: &mut Store, who: &Client) {
     let Some(name) = who.0.as_ref().filter(|name| store.players.get(name).is_some()) else { return };
+    remove_player(store, name);
+    store.note_end(Traveller::Player { name: name.clone() });
+    announce(store, &Parcel::new(ClientLeft { who: who.clone() }));
+}
+
+pub(super) fn remove_player(store: &mut Store, name: &Str) -> Standing {
+    let standing = standing(store, name);
     relink_all(store, name, |_| Link::NONE);
     store.set_standing(name, None);
-    announce(store, &Parcel::new(ClientLeft { who: who.clone() }));
+    standing
+}
+
+/// Takes an object out of every view and every player's control.
+pub(super) fn unlink(store: &mut Store, id: Ref) {
+    store.players.linked_to(id).iter().for_each(|name| store.set_link(name, id, Link::NONE));
+}
+
+pub(super) fn control(store: &mut Store, name: &Str, id: Ref) {
+    relink(store, name, id, |link| link.with(Link::CONTROLLED));
 }
 
 /// Sends a message to every server object that receives it.

@@ -1,7 +1,7 @@
 //! The threads that run objects, and their stacks.
 
 use std::cell::Cell;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -44,17 +44,19 @@ pub fn with_deep_stack<T: Send>(depth: u32, work: impl FnOnce() -> T + Send) -> 
     }
 }
 
+/// A copy shares the threads.
+#[derive(Clone)]
 pub(crate) struct Threads {
     count: usize,
     depth: u32,
     /// All but the calling thread. Started by the first frame that needs them.
-    helpers: Option<ThreadPool>,
+    helpers: Arc<OnceLock<Option<ThreadPool>>>,
 }
 
 impl Threads {
     pub fn new(wanted: usize, depth: u32) -> Threads {
         let count = if wanted == 0 { thread::available_parallelism().map_or(1, usize::from) } else { wanted };
-        Threads { count, depth, helpers: None }
+        Threads { count, depth, helpers: Arc::default() }
     }
 
     pub fn count(&self) -> usize {
@@ -93,14 +95,11 @@ impl Threads {
         }
     }
 
-    fn helpers(&mut self) -> Option<&ThreadPool> {
-        if self.helpers.is_none() && self.count > 1 {
+    fn helpers(&self) -> Option<&ThreadPool> {
+        let start = || {
             let builder = ThreadPoolBuilder::new().num_threads(self.count - 1).stack_size(stack_bytes(self.depth));
-            self.helpers = builder.thread_name(|number| format!("nsl-{number}")).build().ok();
-            if self.helpers.is_none() {
-                self.count = 1;
-            }
-        }
-        self.helpers.as_ref()
+            builder.thread_name(|number| format!("nsl-{number}")).build().ok()
+        };
+        self.helpers.get_or_init(|| (self.count > 1).then(start).flatten()).as_ref()
     }
 }

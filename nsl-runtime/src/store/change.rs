@@ -51,7 +51,7 @@ impl Store {
                         saved.headers.push(header.save());
                     }
                     // With a history, the slot is kept for as long as the object could come back.
-                    None => self.directory.release(handle),
+                    None => self.vacated.push(handle),
                 }
             }
             saved.into_iter().for_each(|rows| self.history.note_rows(rows));

@@ -17,6 +17,8 @@ pub(super) enum Undo {
     Born(Handle),
     Ended(Handle),
     Removed(Ref),
+    /// With the header that it took along.
+    Departed(Box<(Handle, Header)>),
     /// Without a number, the message overflowed the mailbox.
     Delivered {
         handle: Handle,
@@ -157,6 +159,7 @@ impl Store {
             self.history.spare_frames.push(frame);
             self.frame -= 1;
         }
+        self.border.rewind_to(self.frame);
         self.reschedule(changed);
     }
 
@@ -195,6 +198,7 @@ impl Store {
                 self.directory.release(handle);
             }
             Undo::Ended(handle) => self.directory.set_status(handle, Status::Alive),
+            Undo::Departed(departed) => *self.unschedule(departed.0, changed) = departed.1,
             Undo::Removed(id) => {
                 self.directory.insert(id, Status::Ended);
                 self.leaving.push(id.handle());

@@ -1,6 +1,6 @@
-//! The canonical bytes of objects and of a whole world.
+//! The canonical bytes of objects and of a store.
 //!
-//! A world is its frame, its identifiers in object order, each object, and then each player. An object is
+//! A store is its frame, its identifiers in object order, each object, and then each player. An object is
 //! its [`Envelope`], its fields and its suspended calls.
 
 use nsl_std::Stream;
@@ -63,6 +63,11 @@ impl Envelope<Parcel> {
 
 impl Store {
     pub fn write_object(&self, handle: Handle, out: &mut Writer) {
+        self.write_envelope(handle, out);
+        self.classes[handle.class()].objects.get().write(self.directory.position(handle), out);
+    }
+
+    pub fn write_envelope(&self, handle: Handle, out: &mut Writer) {
         let header = self.header(handle);
         (self.directory.status(handle) == Status::Ended).write(out);
         header.stream.key().into_iter().for_each(|word| out.word(word));
@@ -75,7 +80,6 @@ impl Store {
         header.mailbox.overflowed().write(out);
         out.sequence(header.mailbox.in_order(), |message, out| message.write(out));
         out.sequence(self.watches.watched_by(self.directory.id(handle)).iter(), Ref::write);
-        self.classes[handle.class()].objects.get().write(self.directory.position(handle), out);
     }
 
     pub fn write_image(&self) -> Vec<u8> {
@@ -139,6 +143,7 @@ fn heed(types: Option<&[u16]>, wait_lists: &[&[u16]]) -> Result<Heed, Malformed>
     match types {
         None => Ok(Heed::NOTHING),
         Some([]) => Ok(Heed::ANYTHING),
+        Some(types) if types == Heed::ANSWER.types(&[]) => Ok(Heed::ANSWER),
         Some(types) => match wait_lists.iter().position(|&list| list == types) {
             Some(place) => Ok(Heed::list(place as u32)),
             None => Err(Malformed("a wait that the program does not have")),

@@ -10,6 +10,8 @@ pub(crate) enum Origin {
     Outside,
     /// This running object sent it.
     Object(Handle),
+    /// It has come from another region, has been held back, or is an answer.
+    Afar,
     /// It is the `Ended` of this object.
     End(Ref),
 }
@@ -26,4 +28,8 @@ pub(crate) struct Journal {
     pub arrivals: Vec<Arrival>,
     /// Parent and child, with siblings together.
     pub births: Vec<(Handle, Handle)>,
+    /// The objects, of any class, that have come from other regions.
+    pub newcomers: Vec<Handle>,
+    /// Those whose state a client cannot compute: they have left, or their mail was held back.
+    pub amended: Vec<Handle>,
 }

@@ -1,4 +1,4 @@
-//! The state of a world between two frames.
+//! The state of a region between two frames.
 
 mod change;
 mod hashes;
@@ -6,6 +6,7 @@ mod history;
 mod image;
 mod journal;
 mod links;
+mod migration;
 mod partial;
 mod players;
 mod post;
@@ -25,6 +26,7 @@ use self::hashes::Hashes;
 use self::players::Players;
 use self::schedule::Schedule;
 use self::watches::Watches;
+use crate::border::{Border, Place};
 use crate::client::Client;
 use crate::codec::{Malformed, Reader};
 use crate::exec::{Column, Globals, Horizon, Rules};
@@ -48,8 +50,11 @@ pub(crate) struct Store {
     pub schedule: Schedule,
     pub watches: Watches,
     pub players: Players,
-    /// The objects that ended in the last frame.
+    pub border: Border,
+    /// The objects that ended or left the region in the last frame.
     pub leaving: Vec<Handle>,
+    /// The slots that the last frame emptied. A server tells its clients of that before they are used again.
+    vacated: Vec<Handle>,
     pub history: History,
     /// Set on a server that has clients.
     pub journal: Option<Journal>,
@@ -85,12 +90,12 @@ impl Publisher<'_> {
 }
 
 impl Store {
-    pub fn new(program: &'static Program, limits: Limits, history: usize) -> Store {
+    pub fn new(program: &'static Program, limits: Limits, history: usize, place: Place) -> Store {
         let count = program.schema().classes.len();
         let class = |column: &fn() -> Column| ClassStore { objects: column(), unpublished: vec![] };
         Store {
             program,
-            rules: Rules::new(program, limits),
+            rules: Rules::new(program, limits, place),
             frame: 0,
             directory: Directory::new(count),
             classes: program.0.columns.iter().map(class).collect(),
@@ -99,7 +104,9 @@ impl Store {
             schedule: Schedule::new(count),
             watches: Watches::default(),
             players: Players::default(),
+            border: Border::default(),
             leaving: Vec::new(),
+            vacated: Vec::new(),
             history: History::new(history, program.0.columns),
             journal: None,
             horizon: None,
@@ -109,10 +116,30 @@ impl Store {
 
     /// Forgets everything but the constants.
     pub fn clear(&mut self) {
-        let old = std::mem::replace(self, Store::new(self.program, self.rules.limits, self.history.capacity()));
+        let new = Store::new(self.program, self.rules.limits, self.history.capacity(), self.rules.place.clone());
+        let old = std::mem::replace(self, new);
         self.globals = old.globals;
         // An empty column empties its table.
         self.classes.iter().for_each(|class| class.objects.get().publish(&[], &[], &mut *self.globals));
+    }
+
+    /// Begins the next frame.
+    pub fn open_frame(&mut self) {
+        self.history.open_frames(1, &mut self.directory);
+        self.vacated.drain(..).for_each(|handle| self.directory.release(handle));
+        if self.has_border() {
+            self.border.open_frame(self.frame + 1, self.history.capacity());
+        }
+    }
+
+    /// Whether anything can leave it or come to it. On a client, the server sees to that.
+    pub fn has_border(&self) -> bool {
+        self.program.0.travels && self.horizon.is_none()
+    }
+
+    /// The objects that are [leaving](Store::leaving).
+    pub fn ended(&self) -> Vec<Ref> {
+        self.leaving.iter().map(|&handle| self.directory.id(handle)).collect()
     }
 
     pub fn header(&self, handle: Handle) -> &Header {

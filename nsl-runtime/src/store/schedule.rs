@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::id::Handle;
-use crate::object::{Directory, NEVER};
+use crate::object::{Directory, NEVER, Status};
 
 const NO_TIMER: u32 = u32::MAX;
 
@@ -74,6 +74,13 @@ impl Schedule {
             // The continuing ones are in order already, which the stable sort makes use of.
             running.sort();
         }
+    }
+
+    /// Takes out the objects of a class that are due without a timer, and no longer alive.
+    pub fn keep_only_living(&mut self, class: u16, directory: &Directory) {
+        let is_alive = |handle| directory.status(handle) == Status::Alive;
+        self.due[usize::from(class)].retain(|&slot| is_alive(Handle { class, slot }));
+        self.continuing[usize::from(class)].retain(|&position| is_alive(directory.handle_at(class, position)));
     }
 
     /// Takes out the objects that are due without a timer.

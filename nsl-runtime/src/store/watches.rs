@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::id::Ref;
 
-/// Both sides of a pair are alive, though a client may not have the watched one.
+/// The watcher is alive here. The other may be in another region, or unknown to a client.
 #[derive(Default)]
 pub(crate) struct Watches {
     by_watcher: BTreeSet<(Ref, Ref)>,
@@ -26,6 +26,10 @@ impl Watches {
     pub fn remove(&mut self, watcher: Ref, watched: Ref) -> bool {
         self.by_watched.remove(&(watched, watcher));
         self.by_watcher.remove(&(watcher, watched))
+    }
+
+    pub fn has(&self, watcher: Ref, watched: Ref) -> bool {
+        self.by_watcher.contains(&(watcher, watched))
     }
 
     /// In object order.

@@ -8,10 +8,11 @@ use super::line::Line;
 use super::outbox::Outbox;
 use super::timeline::Timeline;
 use super::{Audit, ClientSettings, ClientStats, Desync};
+use crate::border::Place;
 use crate::client::Client;
 use crate::codec::Malformed;
 use crate::id::LAST_FRAME;
-use crate::net::wire::{Pace, Report, Ticket, ToServer, Welcome};
+use crate::net::wire::{Pace, Report, Ticket, ToServer, Welcome, entry};
 use crate::program::Program;
 use crate::settings::Options;
 use crate::simulation::Simulation;
@@ -54,7 +55,7 @@ impl Game {
     ) -> Result<Game, String> {
         let options =
             Options { threads: settings.threads, history: settings.max_prediction as usize + 1, stress: false };
-        let world = Simulation::empty(program, welcome.settings, options).map_err(|error| error.to_string())?;
+        let world = Simulation::empty(program, welcome.settings, options, Place::main()).map_err(|error| error.to_string())?;
         Ok(Game {
             ticket: welcome.ticket,
             since: welcome.since,
@@ -82,9 +83,13 @@ impl Game {
             if self.confirmed == LAST_FRAME {
                 return Err(Malformed("a frame after the last"));
             }
-            let pace = Pace::of(&update)?;
+            let (place, update) = entry(&update)?;
+            if let Some(place) = place {
+                self.timeline = Timeline::new(self.timeline.world().empty_like(place), self.confirmed, settings.audit);
+            }
+            let pace = Pace::of(update)?;
             if !settings.light {
-                let confirmed = self.timeline.confirm(&update, &mut books.stats)?;
+                let confirmed = self.timeline.confirm(update, &mut books.stats)?;
                 for (by, event) in confirmed.events {
                     books.ledger.confirm(self.confirmed + 1, by, event, !settings.confirmed_events_only);
                 }

@@ -59,6 +59,11 @@ impl Mirror {
         store.objects_in_order().into_iter().map(|id| store.inspect(id.handle())).collect()
     }
 
+    /// The sum of the held objects' hashes.
+    pub fn hash(&mut self) -> u64 {
+        self.world.parts().0.hash()
+    }
+
     /// Runs the next frame on the assumption that only these inputs come. Says whether no object held still.
     pub fn predict(&mut self, inputs: &[(Ref, Parcel)]) -> bool {
         self.run(inputs, true);
@@ -121,18 +126,22 @@ impl Mirror {
         let mut outcome = Ok(());
         if !(update.ghosts.is_empty() && update.dropped.is_empty() && update.excused.is_empty()) {
             let mut rearranging = store.rearrange();
-            for (id, surprise) in &update.ghosts {
-                let layout = &self.layouts[usize::from(id.class())];
-                outcome = outcome.and(correct(&mut self.ghosts, *id, surprise, layout, &mut rearranging));
-            }
+            // An object that has left the region and is back at once loses one ghost, and gets another.
             for &id in &update.dropped {
                 self.ghosts.remove(&(id, id.class()));
                 rearranging.forget(id);
             }
+            for (id, surprise) in &update.ghosts {
+                let layout = &self.layouts[usize::from(id.class())];
+                outcome = outcome.and(correct(&mut self.ghosts, *id, surprise, layout, &mut rearranging));
+            }
             update.excused.iter().for_each(|&id| rearranging.excuse(id));
         }
         let frame = store.frame + 1;
-        horizon(store).statuses.extend(update.statuses.iter().map(|&(id, status)| (id, (status, frame))));
+        for &(id, status) in &update.statuses {
+            horizon(store).statuses.insert(id, (status, frame));
+            horizon(store).departed.remove(&id);
+        }
         for (to, after_own, message) in update.letters.drain(..) {
             engine.foreign.add_letter(to, after_own, store.hinted(message));
         }

@@ -116,7 +116,7 @@ impl Timeline {
         self.guesses.push_back(Guess {
             inputs,
             is_whole,
-            hash: (is_hashed && is_whole).then(|| self.mirror.world.hash()),
+            hash: (is_hashed && is_whole).then(|| self.mirror.hash()),
             events: self.mirror.events(),
             objects: (self.is_audited && is_whole).then(|| self.mirror.held()),
         });
@@ -140,7 +140,7 @@ impl Timeline {
     fn run_confirmed(&mut self, update: &mut Update<'_>, stats: &mut ClientStats) -> Findings {
         let mut findings = self.mirror.confirm(update);
         self.count_frame(stats);
-        if update.hash.is_some_and(|hash| hash != self.mirror.world.hash()) {
+        if update.hash.is_some_and(|hash| hash != self.mirror.hash()) {
             findings.trouble.get_or_insert_with(|| "the hash of the objects here is not the server's".into());
         }
         findings

@@ -85,7 +85,7 @@ impl Layout {
             Type::Float => 8,
             Type::Vec2 => 16,
             Type::Vec3 => 24,
-            Type::String => from.length()?,
+            Type::String | Type::Bytes => from.length()?,
             Type::Ref(_) => usize::from(bool::read(from)?) * Ref::BYTES,
             Type::Client => bool::read(from)?.then(|| from.length()).transpose()?.unwrap_or(0),
             Type::Array(&element) => return (0..from.length()?).try_for_each(|_| self.skip(element, from)),
@@ -132,7 +132,7 @@ fn flatten(ty: Type, schema: &Schema, add: &mut dyn FnMut(Shape)) {
         Type::Float => add(Shape::Float),
         Type::Vec2 => (0..2).for_each(|_| add(Shape::Float)),
         Type::Vec3 => (0..3).for_each(|_| add(Shape::Float)),
-        Type::String | Type::Client | Type::Ref(_) => add(Shape::Whole(ty)),
+        Type::String | Type::Bytes | Type::Client | Type::Ref(_) => add(Shape::Whole(ty)),
         Type::Array(&element) => add(Shape::List(element, None)),
         Type::Map(&key, &value) => add(Shape::List(key, Some(value))),
         Type::Record(number) => match schema.record(number).expect("the type is from this schema").fields {

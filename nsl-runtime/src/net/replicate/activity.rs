@@ -84,8 +84,10 @@ pub(super) struct Aftermath {
     eventful: SlotSet,
     /// The ordinary objects that got something from beyond the ordinary objects.
     pub reached_from_outside: Vec<Handle>,
-    /// The ordinary children of server objects, in order.
+    /// The ordinary objects that are new to the region and have no ordinary parent in it, in order.
     pub born_outside: Vec<Ref>,
+    /// The objects, of any class, that have come from other regions, in order.
+    pub newcomers: Vec<Ref>,
     /// By name, the events that are for one player.
     pub private_events: BTreeMap<Str, Vec<Parcel>>,
 }
@@ -95,11 +97,16 @@ impl Aftermath {
     pub fn index(&mut self, store: &mut Store, outputs: &[Output]) {
         self.journal.arrivals.clear();
         self.journal.births.clear();
+        self.journal.newcomers.clear();
+        self.journal.amended.clear();
         std::mem::swap(&mut self.journal, store.journal.get_or_insert_default());
         self.by_object.fit(&store.directory);
         self.eventful.fit(&store.directory);
         self.index_arrivals(store);
         self.index_births(store);
+        self.journal.amended.retain(|handle| store.rules.is_ordinary(handle.class));
+        self.journal.amended.sort_unstable();
+        self.journal.amended.dedup();
         self.private_events.clear();
         for Output { to, kind, .. } in outputs {
             if let (Some(name), OutputKind::Event(event)) = (to.as_ref().and_then(|to| to.0.as_ref()), kind) {
@@ -135,6 +142,9 @@ impl Aftermath {
                 self.born_outside.extend(ordinary.map(|&(_, child)| store.directory.id(child)));
             }
         }
+        self.newcomers = self.journal.newcomers.iter().map(|&handle| store.directory.id(handle)).collect();
+        self.newcomers.sort_unstable();
+        self.born_outside.extend(self.newcomers.iter().filter(|id| store.rules.is_ordinary(id.class())));
         self.born_outside.sort_unstable();
     }
 
@@ -144,8 +154,17 @@ impl Aftermath {
         self.eventful.has(handle)
     }
 
-    pub fn has_births(&self) -> bool {
-        !self.journal.births.is_empty()
+    pub fn has_new_objects(&self) -> bool {
+        !self.journal.births.is_empty() || !self.newcomers.is_empty()
+    }
+
+    pub fn is_born_outside(&self, id: Ref) -> bool {
+        self.born_outside.binary_search(&id).is_ok()
+    }
+
+    /// The ordinary objects whose state a client cannot compute.
+    pub fn amended(&self) -> &[Handle] {
+        &self.journal.amended
     }
 
     #[inline]

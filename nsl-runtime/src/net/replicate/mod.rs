@@ -23,6 +23,7 @@ use super::allowance::Allowance;
 use super::ghost::Layout;
 use super::hash_interval;
 use super::wire::{Codebook, Pace};
+use crate::border::Place;
 use crate::error::Stopped;
 use crate::exec::Lane;
 use crate::id::{Handle, Ref};
@@ -30,7 +31,8 @@ use crate::input::Input;
 use crate::object::Status;
 use crate::output::Output;
 use crate::simulation::Simulation;
-use crate::step::Threads;
+use crate::region::Region;
+use crate::step::{Engine, Threads};
 use crate::store::Store;
 
 /// Fewer are not worth waking a thread for.
@@ -39,6 +41,9 @@ const REPLICAS_PER_JOB: usize = 16;
 /// What the server knows of one client's part of the world.
 pub(super) struct Replica {
     name: Str,
+    /// The region that all the rest is about, and whether the client is yet to be told that.
+    pub place: Place,
+    is_entering: bool,
     /// Whether it sees every ordinary object, whatever the script says.
     is_spectator: bool,
     /// Empty while it is complete.
@@ -112,6 +117,13 @@ struct Ending<'a> {
 
 pub(super) struct Replicator {
     layouts: Vec<Layout>,
+    /// By number, the regions that have clients.
+    stages: BTreeMap<u32, Stage>,
+}
+
+/// What is kept for the clients of one region.
+#[derive(Default)]
+struct Stage {
     reads: Reads,
     aftermath: Aftermath,
     tracks: Tracks,
@@ -125,6 +137,8 @@ impl Replica {
     pub fn new(name: Str, is_spectator: bool, bytes_per_second: u32, fps: u32) -> Replica {
         Replica {
             name,
+            place: Place::main(),
+            is_entering: false,
             is_spectator,
             held: Vec::new(),
             is_complete: false,
@@ -149,6 +163,15 @@ impl Replica {
         self
     }
 
+    /// Starts afresh if its player is in another region now.
+    pub fn follow(&mut self, world: &Simulation) {
+        let place = world.player(&self.name).map(|(_, store)| &store.rules.place);
+        if let Some(place) = place.filter(|&place| *place != self.place) {
+            let old = std::mem::replace(self, Replica::new(self.name.clone(), self.is_spectator, 0, world.fps()));
+            (self.place, self.is_entering, self.allowance) = (place.clone(), true, old.allowance);
+        }
+    }
+
     /// How many ghosts the client has.
     pub fn ghosts(&self) -> usize {
         self.ghosts.len()
@@ -157,14 +180,7 @@ impl Replica {
 
 impl Replicator {
     pub fn new(world: &Simulation) -> Replicator {
-        Replicator {
-            layouts: Layout::all(world.program().schema()),
-            reads: Reads::default(),
-            aftermath: Aftermath::default(),
-            tracks: Tracks::default(),
-            ghosts: 0,
-            marks: std::iter::repeat_with(Marks::default).take(world.threads()).collect(),
-        }
+        Replicator { layouts: Layout::all(world.program().schema()), stages: BTreeMap::new() }
     }
 
     /// Runs a frame, and leaves each replica its update. A replica takes part in every frame from its first.
@@ -174,41 +190,82 @@ impl Replicator {
         inputs: &[Input],
         replicas: &mut [&mut Replica],
     ) -> Result<(), Stopped> {
-        let (fps, journal) = (world.fps(), &mut world.parts().0.journal);
-        if replicas.is_empty() {
-            (*journal, self.tracks) = (None, Tracks::default());
-            return world.step(inputs).map(drop);
+        let (Replicator { layouts, stages }, fps) = (self, world.fps());
+        replicas.sort_by_key(|replica| replica.place.number);
+        let by_region = replicas.chunk_by_mut(|a, b| a.place.number == b.place.number);
+        let mut audiences = BTreeMap::from_iter(by_region.map(|replicas| (replicas[0].place.number, replicas)));
+        stages.retain(|number, _| audiences.contains_key(number));
+        for Region { store, engine, .. } in world.regions_mut() {
+            let number = store.rules.place.number;
+            match audiences.get_mut(&number) {
+                Some(replicas) => stages.entry(number).or_default().prepare(store, engine, replicas),
+                None => store.journal = None,
+            }
         }
-        journal.get_or_insert_default();
+        world.step_in_halves(inputs, |store, engine| {
+            let number = &store.rules.place.number;
+            if let Some((stage, replicas)) = stages.get_mut(number).zip(audiences.get_mut(number)) {
+                stage.find_needs(store, engine, (layouts, fps), replicas);
+            }
+        })?;
+        for Region { store, engine, .. } in world.regions_mut() {
+            let number = &store.rules.place.number;
+            if let Some((stage, replicas)) = stages.get_mut(number).zip(audiences.get_mut(number)) {
+                stage.write_updates(store, engine, (layouts, fps), replicas);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Stage {
+    fn prepare(&mut self, store: &mut Store, engine: &Engine, replicas: &mut [&mut Replica]) {
+        store.journal.get_or_insert_default();
+        self.marks.resize_with(engine.threads().count(), Marks::default);
         // Objects that read the same others lie together, so clients in this order find much of theirs in the cache.
-        let store = world.store();
         let place = |id: Ref| store.directory.find(id).map(|handle| (handle.class, store.directory.position(handle)));
         replicas.sort_by_cached_key(|it| {
             it.controls.iter().filter(|id| store.rules.is_ordinary(id.class())).find_map(|&id| place(id))
         });
-        let Replicator { layouts, reads, aftermath, tracks, ghosts, marks } = self;
-        let have_any_gone = *ghosts != count_users(replicas);
+        // A replica that has come has no ghosts, so it cannot hide one that has gone.
+        let have_any_gone = self.ghosts != count_users(replicas);
         for replica in &mut *replicas {
-            replica.former_ghosts.drain(..).for_each(|handle| _ = tracks.release(handle));
+            replica.former_ghosts.drain(..).for_each(|handle| _ = self.tracks.release(handle));
         }
         if have_any_gone {
-            tracks.recount(replicas.iter().flat_map(|replica| &replica.ghosts).map(|&(handle, _)| handle));
+            self.tracks.recount(replicas.iter().flat_map(|replica| &replica.ghosts).map(|&(handle, _)| handle));
         }
-        world.step_in_halves(inputs, |store, engine| {
-            reads.index(store, engine, replicas.iter().any(|replica| replica.is_complete));
-            let (lanes, _, threads) = engine.lend();
-            let scene = Scene { store, layouts, lanes, reads, fps };
-            for_each(replicas, marks, store, threads, |replica, marks| replica.find_needs(scene, marks));
-            for Draft { dropped, dropped_ghosts, .. } in replicas.iter_mut().map(|replica| &mut replica.draft) {
-                dropped.extend(dropped_ghosts.drain(..).map(|handle| tracks.release(handle)));
-            }
-            tracks.correct(store, reads, layouts, threads);
-            for &(handle, _) in replicas.iter().flat_map(|replica| &replica.draft.new_ghosts) {
-                tracks.add(handle, store, reads, &layouts[handle.class()]);
-            }
-        })?;
+    }
 
-        let (store, engine) = world.parts();
+    fn find_needs(
+        &mut self,
+        store: &mut Store,
+        engine: &mut Engine,
+        (layouts, fps): (&[Layout], u32),
+        replicas: &mut [&mut Replica],
+    ) {
+        let Stage { reads, tracks, marks, .. } = self;
+        reads.index(store, engine, replicas.iter().any(|replica| replica.is_complete));
+        let (lanes, _, threads) = engine.lend();
+        let scene = Scene { store, layouts, lanes, reads, fps };
+        for_each(replicas, marks, store, threads, |replica, marks| replica.find_needs(scene, marks));
+        for Draft { dropped, dropped_ghosts, .. } in replicas.iter_mut().map(|replica| &mut replica.draft) {
+            dropped.extend(dropped_ghosts.drain(..).map(|handle| tracks.release(handle)));
+        }
+        tracks.correct(store, reads, layouts, threads);
+        for &(handle, _) in replicas.iter().flat_map(|replica| &replica.draft.new_ghosts) {
+            tracks.add(handle, store, reads, &layouts[handle.class()]);
+        }
+    }
+
+    fn write_updates(
+        &mut self,
+        store: &mut Store,
+        engine: &mut Engine,
+        (layouts, fps): (&[Layout], u32),
+        replicas: &mut [&mut Replica],
+    ) {
+        let Stage { reads, aftermath, tracks, ghosts, marks } = self;
         let (lanes, outputs, threads) = engine.lend();
         aftermath.index(store, outputs);
         let whole_hash = store.frame.is_multiple_of(hash_interval(fps)).then(|| {
@@ -220,7 +277,6 @@ impl Replicator {
         for_each(replicas, marks, store, threads, |replica, marks| replica.write_update(scene, ending, marks));
         store.players.forget_relinked();
         *ghosts = count_users(replicas);
-        Ok(())
     }
 }
 

@@ -6,7 +6,7 @@ use std::mem::take;
 use super::marks::{Mark, Marks};
 use super::{Ending, Replica, Scene, hash_of};
 use crate::id::{Handle, Ref};
-use crate::net::wire::Update;
+use crate::net::wire::{Update, entering};
 use crate::object::Status;
 use crate::output::OutputKind;
 use crate::store::{Arrival, Origin, Player, Store};
@@ -27,11 +27,16 @@ impl Replica {
         update.dropped = sorted(take(&mut self.draft.dropped), |&id| id);
         update.statuses = sorted(take(&mut self.draft.statuses), |&(id, _)| id);
 
+        ending.aftermath.newcomers.iter().for_each(|id| _ = self.statuses.remove(id));
+
         self.allowance.next_frame();
         if wishes.starts_over {
             self.start_over(marks);
         } else {
             update.portraits.extend(update.excused.iter().map(|id| store.portrait(id.handle())));
+            let amended = ending.aftermath.amended().iter().filter(|&&handle| self.runs(handle, store, marks));
+            let amended = amended.filter(|&&handle| !ending.aftermath.is_born_outside(store.directory.id(handle)));
+            update.portraits.extend(amended.map(|&handle| store.portrait(handle)));
         }
         // A player that was kicked in this frame still gets its events, and no new objects.
         let estimate = store.players.get(&self.name).map_or(0, |player| {
@@ -47,7 +52,7 @@ impl Replica {
             update.pack(store.frame, store.program.schema(), scene.layouts, &mut self.codebook);
         // The portraits of excused objects are like ghosts' surprises: charging for them could starve a join.
         self.allowance.spend(if estimate > 0 { portrait_bytes as i64 - estimate as i64 } else { 0 });
-        self.update = Some(bytes);
+        self.update = Some(if take(&mut self.is_entering) { entering(&self.place, &bytes) } else { bytes });
     }
 
     /// Gives the bytes that were set aside for the objects that enter.
@@ -64,7 +69,7 @@ impl Replica {
         let was_complete = self.is_complete;
         let mut wanted = self.follow_view(player, newborn, store, ending.aftermath, marks);
         let estimate = match &mut wanted {
-            Some(wanted) if !is_congested => self.admit(wanted, player, &mut update.portraits, scene, marks),
+            Some(wanted) if !is_congested => self.admit(wanted, player, &mut update.portraits, (scene, ending), marks),
             _ => 0,
         };
         wanted.into_iter().for_each(|unsent| self.note_backlog(unsent, player, store, marks));
@@ -114,22 +119,25 @@ impl Replica {
         newborn
     }
 
+    /// Whether the client runs an object in this frame, or sees it born.
+    fn runs(&self, handle: Handle, store: &Store, marks: &Marks) -> bool {
+        if self.is_complete { store.rules.is_ordinary(handle.class) } else { marks.of(handle) == Mark::Held }
+    }
+
     fn add_arrivals(&self, update: &mut Update<'_>, store: &Store, ending: Ending<'_>, marks: &Marks) {
-        let runs = |handle: Handle| match self.is_complete {
-            true => store.rules.is_ordinary(handle.class),
-            false => marks.of(handle) == Mark::Held,
-        };
+        let runs = |handle| self.runs(handle, store, marks);
         let receivers = if self.is_complete { &ending.aftermath.reached_from_outside } else { &self.held };
         for &handle in receivers.iter().filter(|&&handle| ending.aftermath.concerns(handle) && runs(handle)) {
             let (to, arrivals, mut own) = (store.directory.id(handle), ending.aftermath.arrivals(handle), 0);
-            if self.is_complete && is_born_outside(to, store, ending) {
+            // Such an object comes as a portrait, with its mail in it.
+            if self.is_complete && ending.aftermath.is_born_outside(to) {
                 continue;
             }
             for Arrival { origin, message, .. } in arrivals {
                 match *origin {
                     Origin::Outside => update.inputs.push((to, message.clone())),
                     Origin::Object(sender) if runs(sender) => own += 1,
-                    Origin::Object(_) => update.letters.push((to, own, message.clone())),
+                    Origin::Object(_) | Origin::Afar => update.letters.push((to, own, message.clone())),
                     Origin::End(who) if store.directory.find(who).is_some_and(runs) => {}
                     Origin::End(who) => update.notices.push((who, to)),
                 }
@@ -165,11 +173,6 @@ impl Replica {
         self.allowance.grant_a_second();
         marks.clear();
     }
-}
-
-/// Such an object comes as a portrait, with its mail in it.
-fn is_born_outside(id: Ref, store: &Store, ending: Ending<'_>) -> bool {
-    id.birth_frame() == store.frame && ending.aftermath.born_outside.binary_search(&id).is_ok()
 }
 
 fn sorted<T>(mut items: Vec<T>, key: impl Fn(&T) -> Ref) -> Vec<T> {

@@ -3,7 +3,7 @@
 use super::activity::Aftermath;
 use super::marks::{Mark, Marks};
 use super::needs::{GHOST_BYTES, MANY_GHOSTS, unknown};
-use super::{Replica, Scene, ordinary};
+use super::{Ending, Replica, Scene, ordinary};
 use crate::id::{Handle, Ref};
 use crate::object::Status;
 use crate::store::{Link, Player, Portrait, Store};
@@ -27,7 +27,7 @@ impl Replica {
             let changed = player.relinked.iter().copied().chain(newborn.iter().map(|&child| store.directory.id(child)));
             return Some(self.compare_some(changed, player, store, marks));
         }
-        if is_in_step && player.relinked.is_empty() && !aftermath.has_births() {
+        if is_in_step && player.relinked.is_empty() && !aftermath.has_new_objects() {
             return None;
         }
         if self.is_complete && !self.sees_everything(player) {
@@ -122,7 +122,7 @@ impl Replica {
         wanted: &mut Vec<Ref>,
         player: &Player,
         portraits: &mut Vec<Portrait>,
-        scene: Scene<'_>,
+        (scene, ending): (Scene<'_>, Ending<'_>),
         marks: &mut Marks,
     ) -> usize {
         let Scene { store, reads, lanes, .. } = scene;
@@ -139,7 +139,8 @@ impl Replica {
             let mail: usize = portrait.envelope.mailbox.iter().map(|message| message.to_bytes().len()).sum();
             let bytes = ENVELOPE_BYTES + portrait.body.len() + mail + portrait.envelope.watches.len() * Ref::BYTES;
             // What it has just read, it will read again, and those ghosts are part of its cost.
-            let present = if id.birth_frame() < store.frame { reads.of(id.handle(), lanes).0 } else { &[] };
+            let was_here = id.birth_frame() < store.frame && !ending.aftermath.is_born_outside(id);
+            let present = if was_here { reads.of(id.handle(), lanes).0 } else { &[] };
             let ghosts = unknown(present, scene, marks);
             ghosts.iter().for_each(|&handle| marks.set(handle, Mark::Ghost));
             self.allowance.spend((bytes + ghosts.len().min(MANY_GHOSTS) * GHOST_BYTES) as i64);
@@ -150,7 +151,13 @@ impl Replica {
         }
         if admitted > 0 {
             wanted.drain(..admitted);
-            let entered = self.ghosts.extract_if(.., |(handle, _)| marks.of(*handle) == Mark::Seen);
+            // An object that has left the region and is back at once has the ghost of another slot.
+            let is_back = |handle| {
+                let is_gone = !ending.aftermath.newcomers.is_empty() && store.directory.status(handle) == Status::Vacant;
+                let now = is_gone.then(|| store.directory.find(ending.tracks.get(handle).id)).flatten();
+                now.is_some_and(|now| marks.of(now) == Mark::Seen)
+            };
+            let entered = self.ghosts.extract_if(.., |&mut (handle, _)| marks.of(handle) == Mark::Seen || is_back(handle));
             self.former_ghosts.extend(entered.map(|(handle, _)| handle));
         }
         estimate

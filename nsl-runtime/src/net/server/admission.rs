@@ -3,10 +3,12 @@
 use nsl_std::{Str, keyed_hash};
 
 use super::{ConnectionId, Server, Session};
+use crate::border::Place;
 use crate::client::Client;
 use crate::input::Input;
 use crate::net::wire::{Hello, Ticket};
 use crate::net::{Goodbye, Login, NAME_BYTES, Reason};
+use crate::store::Standing;
 
 /// A login that was accepted.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +41,9 @@ impl Server {
             let detail = format!("it has `{name}` with the fingerprint {ours:032x}, and the client {theirs:032x}");
             return Err(Reason::OtherProgram.because(detail));
         }
+        if let Some(region) = hello.ticket.as_ref().and_then(|ticket| self.region_elsewhere(&ticket.name)) {
+            return Err(Reason::Moved.because(region));
+        }
         let is_valid =
             |it: &&Ticket| self.sessions.contains_key(&it.name) && self.ticket(&it.name).as_ref() == Some(it);
         let ticket = hello.ticket.as_ref().filter(is_valid);
@@ -60,25 +65,44 @@ impl Server {
                 Reason::Refused.because(format!("a name has 1 to {NAME_BYTES} bytes, and no control character"))
             );
         }
+        if self.world.place().is_some_and(|place| !place.is_main()) {
+            return Err(Reason::Moved.because(Place::main().name));
+        }
         let (who, name) = (Client::named(&name), Str::from(&*name));
         let last_word = self.queued.iter().rev().find_map(|input| match input {
             Input::Join(it) if *it == who => Some(true),
             Input::Leave(it) if *it == who => Some(false),
             _ => None,
         });
-        if last_word.unwrap_or_else(|| self.world.store().players.get(&name).is_some()) {
+        if last_word.unwrap_or_else(|| self.world.whereabouts(&who).is_some()) {
             if !verified {
                 return Err(Reason::NameTaken.because(&name));
             }
+            let elsewhere = self.region_elsewhere(&name);
             self.queued.push(Input::Leave(who.clone()));
+            if let Some(region) = elsewhere {
+                return Err(Reason::Moved.because(region));
+            }
         }
         self.queued.push(Input::Join(who));
         Ok(name)
     }
 
+    /// The region that a player is in or is going to, unless the player is here.
+    pub(super) fn region_elsewhere(&self, name: &Str) -> Option<Str> {
+        self.world.player(name).is_none().then(|| self.world.whereabouts(&Client(Some(name.clone())))).flatten()
+    }
+
+    /// That of a player who is here, or who has left for another region in the last frame.
+    pub(super) fn standing(&self, name: &Str) -> Option<Standing> {
+        let mut departures = self.world.regions().iter().flat_map(|region| &region.engine.departures);
+        let here = self.world.player(name).map(|(player, _)| player.standing);
+        here.or_else(|| departures.find(|departure| departure.name == *name).map(|departure| departure.standing))
+    }
+
     /// What proves the present session of a player. It follows from the world, so it outlasts a restart.
     pub(super) fn ticket(&self, name: &Str) -> Option<Ticket> {
-        let since = self.world.store().players.get(name)?.standing.since;
+        let since = self.standing(name)?.since;
         // A session that is about to be replaced is over.
         if self.queued.iter().any(|input| matches!(input, Input::Leave(who) if who.0.as_ref() == Some(name))) {
             return None;

@@ -37,6 +37,8 @@ pub enum Notice {
     Resumed { connection: ConnectionId, who: Client },
     /// A session is over.
     Left { who: Client },
+    /// A player of an open world has left for the region `to`, and its session with it.
+    Departed { who: Client, to: Str },
     /// A connection is over. `who` is `null` if it had not been admitted.
     Closed { connection: ConnectionId, who: Client, reason: Goodbye },
     /// A client found that its objects differ from the server's, and is being sent them again.
@@ -99,7 +101,7 @@ impl Server {
         authenticator: Box<dyn Authenticator>,
     ) -> Server {
         Server {
-            sessions: world.store().players.all().map(|(name, _)| (name.clone(), Session::Away(None))).collect(),
+            sessions: world.players().into_iter().filter_map(|who| Some((who.0?, Session::Away(None)))).collect(),
             replicator: Replicator::new(&world),
             world,
             settings,
@@ -160,6 +162,7 @@ impl Server {
         with_deep_stack(depth, || self.replicator.step(&mut self.world, &self.inputs, &mut replicas))?;
         self.end_sessions_without_players();
         Vec::from_iter(self.seats.keys().copied()).into_iter().for_each(|id| self.send_update(id));
+        self.hand_over_sessions(now);
         Ok(())
     }
 
@@ -252,20 +255,24 @@ impl Server {
             self.notices.push_back(Notice::Desync { connection: id, who: Client(Some(seat.name.clone())) });
         }
         let repeats = seat.repeats(self.world.frame(), &update);
+        self.packets.extend(seat.parting.take().map(|update| (id, Packet::Message(update))));
+        if self.world.player(&seat.name).is_some_and(|(_, store)| store.rules.place != seat.replica.place) {
+            return seat.parting = Some(update);
+        }
         self.packets.push_back((id, Packet::Message(update)));
         self.packets.extend(repeats.map(|repeats| (id, Packet::Datagram(repeats))));
     }
 
     fn welcome(&mut self, connection: ConnectionId) {
         let name = self.seats[&connection].name.clone();
-        let (Some(ticket), Some(player)) = (self.ticket(&name), self.world.store().players.get(&name)) else {
+        let (Some(ticket), Some(standing)) = (self.ticket(&name), self.standing(&name)) else {
             unreachable!("a seat's player is in the world")
         };
         let seat = self.seats.get_mut(&connection).expect("the caller listed the seats");
-        (seat.since, seat.next_input) = (Some(player.standing.since), player.standing.inputs);
+        (seat.since, seat.next_input) = (Some(standing.since), standing.inputs);
         let welcome = Welcome {
             ticket,
-            since: player.standing.since,
+            since: standing.since,
             frame: seat.base,
             inputs: seat.next_input,
             lag_frames: self.settings.lag_frames.into(),
@@ -297,20 +304,44 @@ impl Server {
 
     /// The script or the host may have taken a player out of the world, or have put another of its name there.
     fn end_sessions_without_players(&mut self) {
-        let kicks = std::mem::take(&mut self.world.parts().1.kicks);
-        let players = &self.world.store().players;
+        let kicks = Vec::from_iter(self.world.regions().iter().flat_map(|region| &region.engine.kicks).cloned());
         let has_player = |name: &Str, session: &Session| {
             let since = if let Session::Connected(id) = session { self.seats[id].since } else { None };
-            players.get(name).is_some_and(|player| since.is_none_or(|since| since == player.standing.since))
+            let is_on_its_way = || !self.world.is_open() && self.region_elsewhere(name).is_some();
+            self.standing(name).map_or_else(is_on_its_way, |standing| since.is_none_or(|since| since == standing.since))
         };
-        for (name, session) in Vec::from_iter(self.sessions.extract_if(.., |name, it| !has_player(name, it))) {
-            if let Session::Connected(id) = session {
+        let over = self.sessions.iter().filter(|(name, session)| !has_player(name, session));
+        for name in Vec::from_iter(over.map(|(name, _)| name.clone())) {
+            if let Some(Session::Connected(id)) = self.sessions.remove(&name) {
                 let why = kicks.iter().find(|(kicked, _)| *kicked == name).map_or("", |(_, why)| why);
-                let last_update = self.seats.get_mut(&id).and_then(|seat| seat.since.and(seat.replica.update.take()));
-                self.packets.extend(last_update.map(|update| (id, Packet::Message(update))));
+                let seat = self.seats.get_mut(&id).filter(|seat| seat.since.is_some());
+                let last_updates = seat.into_iter().flat_map(|seat| [seat.parting.take(), seat.replica.update.take()]);
+                self.packets.extend(last_updates.flatten().map(|update| (id, Packet::Message(update))));
                 self.close(id, Reason::Kicked.because(why));
             }
             self.notices.push_back(Notice::Left { who: Client(Some(name)) });
+        }
+    }
+
+    /// Follows the players who have come to an open world or left it, or are between two regions of a closed one.
+    fn hand_over_sessions(&mut self, now: Duration) {
+        let departures = self.world.regions().iter().flat_map(|region| &region.engine.departures);
+        let gone = departures.filter(|departure| self.world.player(&departure.name).is_none());
+        for (name, to) in Vec::from_iter(gone.map(|departure| (departure.name.clone(), departure.region.clone()))) {
+            let session = self.sessions.remove(&name);
+            if let Some(Session::Connected(id)) = session {
+                self.close(id, Reason::Moved.because(&to));
+            }
+            if self.world.is_open() {
+                self.notices.push_back(Notice::Departed { who: Client(Some(name)), to });
+            } else if session.is_some() {
+                self.sessions.insert(name, Session::Away(Some(now)));
+            }
+        }
+        if self.world.is_open() {
+            for name in &self.world.regions()[0].engine.landed {
+                self.sessions.entry(name.clone()).or_insert(Session::Away(Some(now)));
+            }
         }
     }
 
@@ -327,7 +358,7 @@ impl Server {
         if self.sessions.len() - self.seats.len() > self.settings.away_players {
             // The newest goes, so that someone who joins and drops again and again costs no real player its place.
             let away = self.sessions.iter().filter(|(_, session)| matches!(session, Session::Away(_)));
-            let joined = |name| self.world.store().players.get(name).map(|player| player.standing.since);
+            let joined = |name| self.standing(name).map(|standing| standing.since);
             if let Some(newest) = away.map(|(name, _)| name).max_by_key(|&name| joined(name)).cloned() {
                 self.end_session(newest);
             }

@@ -36,6 +36,8 @@ pub(super) struct Seat {
     pub confirmed: u64,
     pub has_reported: bool,
     pub replica: Replica,
+    /// Its last update from a region. It waits for the first from the next, so that the player never sees neither.
+    pub parting: Option<Vec<u8>>,
     /// Frame, receiver and input.
     inputs: VecDeque<(u64, Ref, Parcel)>,
     pub next_input: u64,
@@ -74,6 +76,7 @@ impl Seat {
         }
         Seat {
             replica,
+            parting: None,
             name,
             is_resumed,
             since: None,
@@ -132,6 +135,10 @@ impl Seat {
     /// Adds the inputs that are due in the next frame, and tells the replica what the session wants of its update.
     pub fn prepare(&mut self, world: &Simulation, settings: &ServerSettings, now: Duration, inputs: &mut Vec<Input>) {
         let (frame, fps) = (world.frame() + 1, world.fps());
+        // A new session begins in "main", wherever the one that it replaces is.
+        if self.is_resumed || self.since.is_some() {
+            self.replica.follow(world);
+        }
         self.input_allowance.next_frame();
         self.message_allowance.next_frame();
         let applied = self.release_inputs(frame, world, inputs);
@@ -151,11 +158,11 @@ impl Seat {
 
     /// Adds the inputs that are due by `frame` and may be applied now, and gives their number.
     pub fn release_inputs(&mut self, frame: u64, world: &Simulation, inputs: &mut Vec<Input>) -> u64 {
-        let (store, before) = (world.store(), inputs.len());
+        let (player, before) = (world.player(&self.name), inputs.len());
         // An object that does not take its inputs would otherwise grow until no client could be sent it.
         let is_clogged = |to: Ref, input: &Parcel| {
-            let controls = store.players.get(&self.name).into_iter().flat_map(|player| &player.controls);
-            let mut receivers = controls.filter(|&&id| to.is_null() || id == to);
+            let Some((player, store)) = player else { return false };
+            let mut receivers = player.controls.iter().filter(|&&id| to.is_null() || id == to);
             receivers.any(|id| store.header(id.handle()).mailbox.count_of(input.number()) >= INPUT_WINDOW)
         };
         while self.input_allowance.left() > 0

@@ -7,6 +7,7 @@ use std::fmt;
 use nsl_std::Str;
 
 use super::PROTOCOL_VERSION;
+use crate::border::Place;
 use crate::codec::{Data, Malformed, Reader, Writer};
 use crate::id::{LAST_FRAME, Ref};
 use crate::net::{Goodbye, Reason};
@@ -19,10 +20,11 @@ const REPORT: u8 = 1;
 const REPAIR: u8 = 2;
 const LEAVE: u8 = 3;
 
-// An update begins with an even byte.
+// An update begins with an even byte, or with `ENTRY`.
 const GOODBYE: u8 = 1;
 const WELCOME: u8 = 3;
 const REPEATS: u8 = 5;
+const ENTRY: u8 = 7;
 
 const UNKNOWN: Malformed = Malformed("an unknown kind of message");
 
@@ -216,7 +218,7 @@ impl<'a> ToClient<'a> {
             Some(from.count()?).filter(|&frame| frame <= LAST_FRAME).ok_or(Malformed("an impossible frame"))
         };
         let message = match from.array()? {
-            [first] if first % 2 == 0 => return Ok(ToClient::Update(bytes)),
+            [first] if first % 2 == 0 || first == ENTRY => return Ok(ToClient::Update(bytes)),
             [GOODBYE] => ToClient::Goodbye(Reason::from_number(from.count()?).because(text(from)?)),
             [WELCOME] => ToClient::Welcome(Box::new(Welcome {
                 ticket: Ticket::read(from)?,
@@ -232,6 +234,21 @@ impl<'a> ToClient<'a> {
         };
         Reader::plain(from.rest()).finish().map(|()| message)
     }
+}
+
+/// Marks an update as a client's first in a region. A client begins in `"main"`.
+pub(crate) fn entering(place: &Place, update: &[u8]) -> Vec<u8> {
+    let mut out = Writer { bytes: vec![ENTRY] };
+    place.write(&mut out);
+    out.bytes.extend_from_slice(update);
+    out.bytes
+}
+
+/// Takes apart what [`entering`] gave, and leaves any other update as it is.
+pub(crate) fn entry(update: &[u8]) -> Result<(Option<Place>, &[u8]), Malformed> {
+    let Some((&ENTRY, rest)) = update.split_first() else { return Ok((None, update)) };
+    let mut from = Reader::plain(rest);
+    Ok((Some(Place::read(&mut from)?), from.rest()))
 }
 
 impl Data for Ticket {

@@ -11,7 +11,7 @@ mod update;
 
 pub(super) use codebook::Codebook;
 pub use message::Login;
-pub(super) use message::{Hello, Report, StampedInput, Ticket, ToClient, ToServer, Welcome};
+pub(super) use message::{Hello, Report, StampedInput, Ticket, ToClient, ToServer, Welcome, entering, entry};
 pub(super) use update::{Pace, Update};
 
 /// It changes whenever the bytes of a message, or their meaning, do.

@@ -131,7 +131,8 @@ const fn program(name: &'static str, fingerprint: u128) -> Program {
         initial_records: &[],
         columns: &[new_column::<Counter>, new_column::<Counter>],
         globals: new_globals::<Shared>,
-        deep_calls: false,
+        travels: false,
+    deep_calls: false,
     }
     .program()
 }
