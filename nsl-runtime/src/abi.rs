@@ -28,9 +28,9 @@ pub mod v1 {
     pub use crate::codec::{Data, Malformed, Reader, Writer};
     pub use crate::exec::profile::measured;
     pub use crate::exec::{
-        Asked, At, Boxed, Caught, Class, Column, Cx, Depth, Globals, Mail, Raised, Run, Show, Source, Table, Trap, alive, answer, ask, migrate,
-        call_native, client_name, color, create, create_blank, draw, emit, first_key, new_column, players, print,
-        rand_float, rand_int, send, shuffle, take_first, text, watch,
+        Asked, At, Boxed, Caught, Class, Column, Cx, Depth, Globals, Mail, Raised, Run, Show, Source, Table, Trap,
+        alive, answer, ask, call_native, client_name, color, create, create_blank, draw, emit, first_key, migrate,
+        new_column, players, print, rand_float, rand_int, send, shuffle, take_first, text, watch,
     };
     pub use crate::id::Ref;
     pub use crate::object::Heed;

@@ -339,7 +339,7 @@ impl Value for Bytes {
     const FLAT: bool = false;
 
     fn show(&self, out: &mut Printer<'_>) {
-        out.display(&format_args!("{} bytes", self.len()));
+        out.text(&format!("{} bytes", self.len()));
     }
 }
 

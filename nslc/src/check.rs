@@ -8,7 +8,7 @@ use crate::fingerprint::fingerprint;
 use crate::program::{Mention, Program};
 use crate::source::{FileId, Loader, Sources};
 use crate::syntax::{self, Loaded, ParsedFile, UnreadableMain};
-use crate::{emit, flow, lints, types, unavailable};
+use crate::{emit, flow, lints, types};
 
 /// All that is known about a program. Only one without errors can be compiled.
 #[derive(Debug)]
@@ -60,9 +60,6 @@ pub fn check(main: &Path, loader: &dyn Loader) -> Result<Checked, UnreadableMain
         // As far as can be told without rustc, each native function is in its file, with the declared types.
         emit::check_natives(&program, &effects, &sources, &natives, &mut diagnostics);
         lints::check(&program, &effects, &mut diagnostics);
-    }
-    if !has_errors(&diagnostics) {
-        unavailable::check(&program, &mut diagnostics);
     }
     diagnostics::sort(&mut diagnostics);
     Ok(Checked { sources, identities, files, diagnostics, program, mentions, effects, natives, fingerprint })

@@ -21,4 +21,3 @@ mod resolve;
 pub mod source;
 pub mod syntax;
 pub mod types;
-pub mod unavailable;

@@ -9,9 +9,6 @@ use nslc::package::compile;
 use nslc::source::MemoryLoader;
 use rayon::prelude::*;
 
-/// Comes with every example that uses regions, right or wrong.
-const NO_REGIONS: &str = "E0902";
-
 fn listing() -> BTreeSet<String> {
     nslc().arg("explain").finish().success().stdout.lines().map(str::to_owned).collect()
 }
@@ -41,7 +38,6 @@ fn each_wrong_example_draws_its_code_and_each_right_one_nothing() {
         let (wrong, right) = text.split_once("\nWrong:\n").unwrap().1.split_once("\nRight:\n").unwrap();
         let [mut wrong, right] = [wrong, right].map(|example| {
             let mut codes = codes_of(example);
-            codes.retain(|found| *found != NO_REGIONS || code == NO_REGIONS);
             codes
         });
         // Too many errors need some to count.

@@ -40,7 +40,8 @@ pub fn command() -> Command {
         .about("A world compiled from NSL")
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([with_run_options(run).arg(profile), with_run_options(verify), replay, test])
+        .subcommands([run.arg(profile), verify].map(|command| with_run_options(command).arg(region_delay())))
+        .subcommands([replay, test.arg(region_delay())])
         .subcommands([operation::with_operation_options(network::serve()), network::bot(), operation::token()])
         // The last of two values counts, so that a script can add to a command line.
         .mut_subcommands(|command| command.args_override_self(true))
@@ -82,6 +83,11 @@ fn set() -> Arg {
 
 fn seed() -> Arg {
     number("seed", "N", value_parser!(u64)).help("The source of all random numbers [default: 0]")
+}
+
+fn region_delay() -> Arg {
+    number("region-delay", "K", value_parser!(u32).range(1..))
+        .help("Frames that a crossing between regions takes [default: 1]")
 }
 
 fn threads() -> Arg {

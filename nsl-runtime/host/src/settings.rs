@@ -1,7 +1,7 @@
 //! Turns options into the settings of a world.
 
 use std::env;
-use std::num::{IntErrorKind, ParseIntError};
+use std::num::{IntErrorKind, NonZeroU32, ParseIntError};
 
 use clap::ArgMatches;
 use nsl_runtime::raw::{Options, ParamValue, Settings};
@@ -47,6 +47,9 @@ pub const LIMITS: [Limit; 5] = [
 /// `base`, with whatever the options change.
 pub fn settings(program: &Program, matches: &ArgMatches, mut base: Settings) -> Result<Settings> {
     base.seed = matches.get_one("seed").copied().unwrap_or(base.seed);
+    if let Ok(Some(&delay)) = matches.try_get_one::<u32>("region-delay") {
+        base.region_delay = NonZeroU32::new(delay).expect("the option starts at 1");
+    }
     for limit in &LIMITS {
         if let Some(&value) = matches.get_one(limit.option) {
             (limit.set)(&mut base.limits, value);
@@ -72,7 +75,7 @@ pub fn check_unchanged(program: &Program, matches: &ArgMatches, saved: &Settings
     };
     Err(Failure::unusable(format!(
         "{option}{value} contradicts {source}, whose world was started {was}\n\
-         A loaded world keeps its seed, params and limits; leave the option out."
+         A loaded world keeps its seed, params, limits and delay; leave the option out."
     )))
 }
 
@@ -81,7 +84,8 @@ fn spell(settings: &Settings) -> Vec<(String, String)> {
     let seed = (SEED.to_owned(), settings.seed.to_string());
     let limits = LIMITS.iter().map(|limit| (format!("--{} ", limit.option), (limit.get)(&settings.limits).to_string()));
     let params = settings.params.iter().map(|(name, value)| (format!("--set {name}="), value.to_string()));
-    [seed].into_iter().chain(limits).chain(params).collect()
+    let delay = ("--region-delay ".to_owned(), settings.region_delay.to_string());
+    [seed, delay].into_iter().chain(limits).chain(params).collect()
 }
 
 pub fn options(matches: &ArgMatches) -> Result<Options> {

@@ -102,7 +102,8 @@ impl<'a, S: Script> View<'a, S> {
     /// ```
     pub fn all<C: Class<Script = S>>(self) -> impl ExactSizeIterator<Item = C::Object<'a>> + DoubleEndedIterator {
         let class = <C::State as exec::Class>::NUMBER;
-        let mut all = Vec::from_iter(self.stores().flat_map(|store| store.living(class).into_iter().map(move |id| (id, store))));
+        let mut all =
+            Vec::from_iter(self.stores().flat_map(|store| store.living(class).into_iter().map(move |id| (id, store))));
         all.sort_by_key(|&(id, _)| id);
         all.into_iter().map(move |(id, store)| C::object(Seen::new(store, id, self.blend)))
     }

@@ -9,14 +9,26 @@ use crate::{nsl_data_v1 as fields, nsl_resume_points_v1 as variants};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Crossing {
-    Party { party: Party },
-    Dispatch { dispatch: Dispatch },
+    Party {
+        party: Party,
+    },
+    Dispatch {
+        dispatch: Dispatch,
+    },
     /// Tells home where one of its own has arrived.
-    Moved { who: Traveller, address: Address },
+    Moved {
+        who: Traveller,
+        address: Address,
+    },
     /// Tells home that one of its own has ended or left the world.
-    Gone { who: Traveller, moment: u64 },
+    Gone {
+        who: Traveller,
+        moment: u64,
+    },
     /// Inputs for a player or an object that was on its way when they came.
-    Inputs { inputs: Bytes },
+    Inputs {
+        inputs: Bytes,
+    },
 }
 
 variants!(
@@ -82,17 +94,34 @@ fields!(Dispatch, from, to, frame, trail, cargo);
 /// `since` is the frame in which a pair began, which tells it from an earlier one of the same two objects.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Cargo {
-    Piece { since: u64, number: u64, item: Bytes },
+    Piece {
+        since: u64,
+        number: u64,
+        item: Bytes,
+    },
     /// The receiver has every piece below `next`.
-    Receipt { since: u64, next: u64, address: Address },
+    Receipt {
+        since: u64,
+        next: u64,
+        address: Address,
+    },
     /// The receiver has ended.
-    Refusal { since: u64 },
+    Refusal {
+        since: u64,
+    },
     /// The sender has every receipt, and has forgotten the pair.
-    Forget { since: u64 },
+    Forget {
+        since: u64,
+    },
     /// The sender has ended, after so many pieces.
-    Last { since: u64, count: u64 },
+    Last {
+        since: u64,
+        count: u64,
+    },
     /// What is said on behalf of an object that has ended.
-    Verdict { item: Bytes },
+    Verdict {
+        item: Bytes,
+    },
 }
 
 variants!(

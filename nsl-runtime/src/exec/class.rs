@@ -20,7 +20,14 @@ pub trait Globals: Any + Send + Sync {
     fn fps(&self) -> i64;
 
     /// Calls the awaited method of this name.
-    fn answer(&self, _method: &str, _target: Ref, _asked: &mut Asked<'_>, _cx: &mut Cx<'_>, _depth: Depth) -> Result<(), Trap> {
+    fn answer(
+        &self,
+        _method: &str,
+        _target: Ref,
+        _asked: &mut Asked<'_>,
+        _cx: &mut Cx<'_>,
+        _depth: Depth,
+    ) -> Result<(), Trap> {
         Ok(())
     }
 }

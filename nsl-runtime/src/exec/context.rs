@@ -76,7 +76,14 @@ impl Depth {
 impl Rules {
     pub fn new(program: &'static Program, limits: Limits, place: Place) -> Rules {
         let class_names = program.schema().classes.iter().map(|class| class.name).collect();
-        Rules { program, place, limits, class_names, classes: program.schema().classes, wait_lists: program.0.wait_lists }
+        Rules {
+            program,
+            place,
+            limits,
+            class_names,
+            classes: program.schema().classes,
+            wait_lists: program.0.wait_lists,
+        }
     }
 
     /// Whether clients may hold objects of this class.

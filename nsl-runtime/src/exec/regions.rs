@@ -112,7 +112,9 @@ impl<'a> Asked<'a> {
             Err(Reason::StepLimit) => out.count(4),
             Err(Reason::DepthLimit) => out.count(5),
             Err(Reason::SizeLimit) => out.count(6),
-            Err(Reason::Quit | Reason::ObjectLimit | Reason::Lacking) => unreachable!("an awaited method has no effects"),
+            Err(Reason::Quit | Reason::ObjectLimit | Reason::Lacking) => {
+                unreachable!("an awaited method has no effects")
+            }
         }
         self.outcome.into()
     }

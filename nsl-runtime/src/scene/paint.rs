@@ -9,6 +9,7 @@ use crate::exec::{Cx, Environment, Lane, Sketch};
 use crate::id::Ref;
 use crate::net;
 use crate::object::Status;
+use crate::region::Region;
 use crate::simulation::Simulation;
 use crate::step::with_deep_stack;
 use crate::store::Store;
@@ -43,11 +44,18 @@ pub fn draw_client(client: &net::Client) -> Option<Scene> {
     Some(draw(client.world()?, &viewer))
 }
 
-/// Draws the living objects of a world as they are at the end of its last frame.
+/// Draws the living objects of a world as they are at the end of its last frame: those of the viewer's region, or else
+/// of `"main"`, or else of the only one.
 pub fn draw(world: &Simulation, viewer: &Viewer) -> Scene {
+    let own = viewer.who.0.as_ref().and_then(|name| world.player(name)).map(|(_, store)| store);
+    let store = own.or_else(|| world.stores().find(|store| store.rules.place.is_main())).unwrap_or(world.store());
+    draw_region(world, &store.rules.place.name, viewer)
+}
+
+/// Likewise, for the region of this name. One that the world does not have is empty.
+pub fn draw_region(world: &Simulation, name: &str, viewer: &Viewer) -> Scene {
     let mut scene = Scene { frame: world.frame(), ..Scene::default() };
-    if !world.is_stopped() {
-        let store = world.store();
+    if let Some(Region { store, .. }) = world.region_named(name).filter(|_| !world.is_stopped()) {
         with_deep_stack(store.stack_depth(), || draw_store(store, viewer, &mut scene));
     }
     scene

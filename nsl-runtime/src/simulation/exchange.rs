@@ -18,7 +18,8 @@ impl Simulation {
             let Some(who) = input.subject() else { return };
             let found = self.regions.iter().position(|region| holds(region, &who));
             if let Some((_, way)) = found.is_none().then(|| self.in_transit().find(|(it, _)| *it == who)).flatten() {
-                return self.follow(way, Crossing::Inputs { inputs: Input::write_all(std::slice::from_ref(input)).into() });
+                return self
+                    .follow(way, Crossing::Inputs { inputs: Input::write_all(std::slice::from_ref(input)).into() });
             }
             at = found.or_else(|| self.find(&Route::Home(0))).expect("a closed world has the main region");
         }
@@ -53,7 +54,9 @@ impl Simulation {
     /// `ways` is made when it is first needed.
     fn deliver(&mut self, route: &Route, dispatch: Dispatch, ways: &mut Option<BTreeMap<Traveller, Way>>) {
         let (addressed, who) = (self.find(route).unwrap_or(0), Traveller::Object { id: dispatch.to });
-        if let Some(at) = [addressed].into_iter().chain(0..self.regions.len()).find(|&at| holds(&self.regions[at], &who)) {
+        if let Some(at) =
+            [addressed].into_iter().chain(0..self.regions.len()).find(|&at| holds(&self.regions[at], &who))
+        {
             self.regions[at].engine.arrivals.push((dispatch.frame, Crossing::Dispatch { dispatch }));
         } else if let Some(way) = ways.get_or_insert_with(|| self.in_transit().collect()).get(&who) {
             self.follow(way.clone(), Crossing::Dispatch { dispatch });

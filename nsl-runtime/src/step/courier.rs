@@ -148,7 +148,9 @@ impl<'a> Courier<'a> {
                 border.held.insert((to, (from, number)), item);
                 self.advance(from, to, self.incoming(from, to, since));
             }
-            Cargo::Last { since, count } => self.advance(from, to, Incoming { count, ..self.incoming(from, to, since) }),
+            Cargo::Last { since, count } => {
+                self.advance(from, to, Incoming { count, ..self.incoming(from, to, since) })
+            }
             Cargo::Receipt { since, next, address } => {
                 if border.sending.get(&(to, from)) == Some(&Outgoing { since, next }) {
                     border.sending.remove(&(to, from));

@@ -62,7 +62,8 @@ fn destinations(mut migrations: Vec<Migration>, store: &Store) -> BTreeMap<Ref, 
     migrations.sort_by_key(|migration| migration.by);
     let have_spoken = BTreeSet::from_iter(migrations.iter().map(|migration| migration.by));
     let mut going = BTreeMap::new();
-    for Migration { by, region, companions } in migrations.into_iter().filter(|it| it.region != store.rules.place.name) {
+    for Migration { by, region, companions } in migrations.into_iter().filter(|it| it.region != store.rules.place.name)
+    {
         let may_take = |id: &Ref| store.rules.is_ordinary(id.class()) || !store.rules.is_ordinary(by.class());
         let companions = companions.iter().copied().filter(|id| may_take(id) && !have_spoken.contains(id));
         for handle in companions.chain([by]).filter_map(|id| store.directory.find_alive(id)) {

@@ -7,7 +7,6 @@ const CHAPTERS: &[&str] = &[
     include_str!("explanations/types.md"),
     include_str!("explanations/effects.md"),
     include_str!("explanations/native.md"),
-    include_str!("explanations/unavailable.md"),
 ];
 
 pub(crate) struct Explanation {

@@ -114,7 +114,7 @@ impl FunctionEmitter<'_> {
                 PlayerFunction::Join => in_world(quote!(rt::players::join)),
                 PlayerFunction::Submit => in_world(quote!(rt::players::submit)),
                 PlayerFunction::Leave => in_world(quote!(rt::players::leave)),
-                PlayerFunction::Transfer => unreachable!("refused by the checks"),
+                PlayerFunction::Transfer => in_world(quote!(rt::players::transfer)),
             },
         }
     }

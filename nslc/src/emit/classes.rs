@@ -127,7 +127,7 @@ impl Emitter<'_> {
             if plain { quote!(view.#name = self.#name;) } else { quote!(view.#name.clone_from(&self.#name);) }
         });
         let (context, resume, neighbours) = (context_parameters(), self.resume_execute(id), self.neighbours(id));
-        let (share, drawing) = (self.share(id), self.drawing(id));
+        let (share, drawing, transients) = (self.share(id), self.drawing(id), self.reset_transients(id));
         quote! {
             #blank
             impl rt::Class for #name {
@@ -148,6 +148,7 @@ impl Emitter<'_> {
                 #share
                 #neighbours
                 #drawing
+                #transients
 
                 #blank
                 fn resume(&mut self, #context) -> rt::Result<Run<(), ()>> {

@@ -31,8 +31,11 @@ impl Emitter<'_> {
         let tests =
             program.classes.iter().filter(|(_, it)| it.kind == ClassKind::Test).map(|(id, _)| self.test_entry(id));
         let wait_lists = self.lowered.wait_lists.iter().map(|list| self.record_numbers(list));
-        let travels =
-            |&&id: &&RecordId| !matches!(program.records[id].kind, RecordKind::Struct | RecordKind::Exception);
+        let travels = |&&id: &&RecordId| match program.records[id].kind {
+            RecordKind::Struct => false,
+            RecordKind::Exception => !self.lowered.exposed.awaited.is_empty(),
+            RecordKind::Message | RecordKind::Input | RecordKind::Event => true,
+        };
         let messages = numbers.own_records.ids.iter().filter(travels).map(|&id| {
             let (number, message) = (number(numbers.record(id)), self.record(id));
             quote!((#number, rt::Parcel::read::<super::#message>))
@@ -45,7 +48,7 @@ impl Emitter<'_> {
         });
         let columns = numbers.classes.ids.iter().map(|&id| &self.names.classes[id].name);
         let deep_calls = self.effects.has_recursion() || self.effects.longest_call_chain() > SHALLOW_CALLS;
-        let blank = blank_line();
+        let (blank, travels) = (blank_line(), self.lowered.exposed.travels);
         quote! {
             #blank
             pub mod definition {
@@ -70,6 +73,7 @@ impl Emitter<'_> {
                     columns: &[#(rt::new_column::<super::#columns>),*],
                     globals: rt::new_globals::<super::Globals>,
                     deep_calls: #deep_calls,
+                    travels: #travels,
                     sources: &[#(#sources),*],
                 }
                 .program();

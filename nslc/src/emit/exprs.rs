@@ -205,6 +205,7 @@ impl FunctionEmitter<'_> {
             Op::Builtin(builtin) => self.builtin(*builtin, operands, whole),
             Op::Change(change) => self.change(*change, operands, line),
             Op::Call(_) | Op::CallSuspending(..) | Op::CallThrough(_) | Op::New(_) => self.call(op, operands, line),
+            Op::Migrate | Op::Ask(_) | Op::Answer(_) => self.region_operation(op, operands, line),
             _ => self.runtime_operation(op, operands, line),
         })
     }

@@ -21,7 +21,7 @@ impl Emitter<'_> {
         let fps = Precomputed::Constant(self.program.fps);
         let (name, is_folded) = (&self.names.constants[&fps], self.lowered.folded.contains_key(&fps));
         let fps = if is_folded { quote!(Self::#name) } else { quote!(self.#name) };
-        let roots = self.code(&self.lowered.roots);
+        let (roots, answers) = (self.code(&self.lowered.roots), self.answers());
         let (here, roots, blank) = (roots.here(), roots.body(), blank_line());
         quote! {
             #blank
@@ -50,6 +50,8 @@ impl Emitter<'_> {
                 fn fps(&self) -> i64 {
                     #fps
                 }
+
+                #answers
             }
         }
     }

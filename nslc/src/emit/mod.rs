@@ -18,6 +18,7 @@ mod interfaces;
 mod names;
 mod natives;
 mod records;
+mod regions;
 mod resume;
 mod stmts;
 mod types;

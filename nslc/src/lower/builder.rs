@@ -144,21 +144,37 @@ impl<'a> Builder<'a> {
         let span = constructor.map_or(class.name.span, |constructor| constructor.name.span);
         let mut builder = Builder::new(context, Some(id), context.title(Some(id), "constructor"), span, Type::Void);
         constructor.inspect(|constructor| builder.declare_parameters(constructor, true));
-        let own = |place: usize| Expr::new(ExprKind::OwnField(place), class.fields[place].ty.clone(), 0);
         // An initialiser may call a method that reads a later field, which has its default by then.
         for (place, field) in class.fields.iter().enumerate() {
             let default = context.default_value(&field.ty);
             if !matches!(default.kind, ExprKind::Blank) {
-                builder.out.push(Stmt::Store(own(place), default));
+                builder.set_field(place, default);
             }
         }
         for (place, field) in class.fields.iter().enumerate() {
             if let Some(initialiser) = &field.initialiser {
                 let value = builder.whole_expr(initialiser);
-                builder.out.push(Stmt::Store(own(place), value));
+                builder.set_field(place, value);
             }
         }
         builder.finish_with(constructor)
+    }
+
+    /// Gives the `transient` fields of a class their first values, if it has any.
+    pub fn transients(context: &'a Context<'a>, id: ClassId) -> Option<Code> {
+        let class = &context.program.classes[id];
+        let mut builder =
+            Builder::new(context, Some(id), context.title(Some(id), "migrate"), class.name.span, Type::Void);
+        for (place, field) in class.fields.iter().enumerate().filter(|(_, field)| field.transient) {
+            let value = field.initialiser.as_ref().map(|initialiser| builder.whole_expr(initialiser));
+            builder.set_field(place, value.unwrap_or_else(|| context.default_value(&field.ty)));
+        }
+        (!builder.out.is_empty()).then(|| builder.finish_with(None))
+    }
+
+    fn set_field(&mut self, place: usize, value: Expr) {
+        let class = &self.context.program.classes[self.code.class.expect("only the code of a class has fields")];
+        self.out.push(Stmt::Store(Expr::new(ExprKind::OwnField(place), class.fields[place].ty.clone(), 0), value));
     }
 
     pub fn constant(context: &'a Context<'a>, constant: Precomputed) -> Code {

@@ -6,7 +6,10 @@ use std::collections::HashSet;
 
 use la_arena::ArenaMap;
 
-use crate::program::{Body, ClassId, ExprKind, FunctionId, Implementation, InterfaceId, Method, Node, Program, Type};
+use crate::program::{
+    Body, Builtin, ClassId, ExprKind, FunctionId, Implementation, InterfaceId, Method, Node, PlayerFunction, Program,
+    StmtKind, Type,
+};
 
 #[derive(Debug, Default)]
 pub struct Exposed {
@@ -14,6 +17,10 @@ pub struct Exposed {
     pub methods: HashSet<FunctionId>,
     pub interface_fields: HashSet<(InterfaceId, usize)>,
     pub interface_methods: HashSet<(InterfaceId, usize)>,
+    /// The methods that some code awaits, in the order of their first use.
+    pub awaited: Vec<Method>,
+    /// Whether anything can pass between regions.
+    pub travels: bool,
     /// Each class that implements an interface, and the place of that among its implementations.
     pub implementers: ArenaMap<InterfaceId, Vec<(ClassId, usize)>>,
 }
@@ -21,8 +28,9 @@ pub struct Exposed {
 impl Exposed {
     pub(super) fn of(program: &Program) -> Exposed {
         let mut exposed = Exposed::default();
-        let mut methods = Vec::new();
+        let (mut methods, mut awaited) = (Vec::new(), HashSet::new());
         walk_program(program, &mut |node| {
+            exposed.travels |= travels(node);
             let Node::Expr(expr) = node else { return };
             match &expr.kind {
                 ExprKind::ReadField(target, field) => match target.ty {
@@ -30,9 +38,16 @@ impl Exposed {
                     Type::Interface(interface) => drop(exposed.interface_fields.insert((interface, *field))),
                     _ => unreachable!("only classes and interfaces have fields to read"),
                 },
-                ExprKind::CallThrough { method: Method::Class(method), .. } => methods.push(*method),
-                ExprKind::CallThrough { method: Method::Interface(interface, method), .. } => {
-                    exposed.interface_methods.insert((*interface, *method));
+                &(ExprKind::CallThrough { method, .. } | ExprKind::Await { method, .. }) => {
+                    match method {
+                        Method::Class(method) => methods.push(method),
+                        Method::Interface(interface, method) => {
+                            exposed.interface_methods.insert((interface, method));
+                        }
+                    }
+                    if matches!(expr.kind, ExprKind::Await { .. }) && awaited.insert(method) {
+                        exposed.awaited.push(method);
+                    }
                 }
                 _ => {}
             }
@@ -82,6 +97,18 @@ impl Exposed {
                     Node::Stmt(_) => {}
                 });
             }
+        }
+    }
+}
+
+fn travels(node: Node<'_>) -> bool {
+    match node {
+        Node::Stmt(stmt) => matches!(stmt.kind, StmtKind::Migrate { .. }),
+        Node::Expr(expr) => {
+            matches!(
+                expr.kind,
+                ExprKind::Await { .. } | ExprKind::Builtin(Builtin::Player(PlayerFunction::Transfer), _)
+            )
         }
     }
 }

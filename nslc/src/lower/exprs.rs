@@ -113,7 +113,8 @@ impl Builder<'_> {
                 Op::Change(*change),
                 self.place_and_arguments(place, &arguments.iter().collect::<Vec<_>>()),
             ),
-            Source::Inout(_) | Source::Await { .. } | Source::Error(_) => unreachable!("refused by the checks"),
+            Source::Await { target, method, arguments } => self.awaited(target, *method, arguments, &expr.ty, line),
+            Source::Inout(_) | Source::Error(_) => unreachable!("refused by the checks"),
         }
     }
 

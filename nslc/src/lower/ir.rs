@@ -210,6 +210,12 @@ pub enum Op {
     Sleep,
     /// Whether a `wait` has to suspend. It heeds the wait list with this place, or else everything.
     Wait(Option<usize>),
+    /// A region, and perhaps companions.
+    Migrate,
+    /// Begins an `await`, of a target and arguments.
+    Ask(Method),
+    /// Ends it, with a result of this type.
+    Answer(Type),
     Receive(Vec<RecordId>),
     /// Whether mail, or what was caught, is this record.
     Holds(RecordId),

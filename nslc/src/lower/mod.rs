@@ -4,7 +4,7 @@
 //! - `expose` finds what can be reached through references.
 //! - `neighbours` guesses which references an object reads through the most.
 //! - `fold` computes the constants that need no world.
-//! - `builder`, with `exprs`, `calls`, `assign`, `stmts` and `loops`, makes the order of evaluation explicit and
+//! - `builder`, with `exprs`, `calls`, `assign`, `stmts`, `loops` and `regions`, makes the order of evaluation explicit and
 //!   lists what each resume point holds.
 //! - `resume` then adds the tests by which a function finds its way back to a resume point.
 
@@ -18,6 +18,7 @@ pub mod ir;
 mod loops;
 mod neighbours;
 mod number;
+mod regions;
 mod resume;
 mod share;
 mod stmts;
@@ -58,6 +59,8 @@ pub struct Lowered {
     /// Without constructors. A native function has an empty body.
     pub functions: ArenaMap<FunctionId, Code>,
     pub constructors: ArenaMap<ClassId, Code>,
+    /// For each class with `transient` fields, what they are set to when an object migrates.
+    pub transients: ArenaMap<ClassId, Code>,
     pub roots: Code,
     /// The sets of messages that `wait` statements name.
     pub wait_lists: Vec<Vec<RecordId>>,
@@ -93,6 +96,8 @@ pub fn lower(program: &Program, effects: &Effects, sources: &Sources) -> Lowered
         (id, code)
     });
     let functions: ArenaMap<_, _> = functions.collect();
+    let transients =
+        program.classes.iter().filter_map(|(id, _)| Some((id, Builder::transients(&context, id)?))).collect();
     let roots = Builder::roots(&context);
 
     let wait_lists = context.into_wait_lists();
@@ -110,6 +115,7 @@ pub fn lower(program: &Program, effects: &Effects, sources: &Sources) -> Lowered
         initial_records,
         functions,
         constructors,
+        transients,
         roots,
         wait_lists,
         boxed,

@@ -67,7 +67,8 @@ impl Builder<'_> {
                 let operands = self.operands([event].into_iter().chain(to), Disturbance::None);
                 self.out.push(Stmt::perform(Op::Emit, operands, line));
             }
-            StmtKind::Migrate { .. } | StmtKind::Error => unreachable!("refused by the checks"),
+            StmtKind::Migrate { region, companions } => self.migrate(region, companions.as_ref(), line),
+            StmtKind::Error => unreachable!("refused by the checks"),
         }
     }
 

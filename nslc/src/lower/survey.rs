@@ -28,9 +28,13 @@ impl Context<'_> {
         let mut most = if height(node) >= DEEPEST_EXPRESSION { Disturbance::Cut } else { Disturbance::None };
         node.walk(&mut |node| {
             most = most.max(match node {
-                Node::Stmt(Stmt { kind: StmtKind::Yield(_) | StmtKind::Wait { .. }, .. }) => Disturbance::Suspends,
+                Node::Stmt(Stmt {
+                    kind: StmtKind::Yield(_) | StmtKind::Wait { .. } | StmtKind::Migrate { .. },
+                    ..
+                }) => Disturbance::Suspends,
                 Node::Stmt(_) => Disturbance::None,
                 Node::Expr(expr) => match expr.kind {
+                    ExprKind::Await { .. } => Disturbance::Suspends,
                     ExprKind::Call(callee, _) if self.effects.suspends(callee) => Disturbance::Suspends,
                     ExprKind::Call(callee, _) if !self.effects.is_read_only(callee) => Disturbance::Changes,
                     ExprKind::Change { .. } | ExprKind::Inout(_) => Disturbance::Changes,

@@ -181,7 +181,7 @@ pub enum ExprKind {
     Error(Vec<Expr>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Method {
     Class(FunctionId),
     Interface(InterfaceId, usize),

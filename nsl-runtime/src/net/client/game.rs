@@ -55,7 +55,8 @@ impl Game {
     ) -> Result<Game, String> {
         let options =
             Options { threads: settings.threads, history: settings.max_prediction as usize + 1, stress: false };
-        let world = Simulation::empty(program, welcome.settings, options, Place::main()).map_err(|error| error.to_string())?;
+        let world =
+            Simulation::empty(program, welcome.settings, options, Place::main()).map_err(|error| error.to_string())?;
         Ok(Game {
             ticket: welcome.ticket,
             since: welcome.since,

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::mirror::Mirror;
 use crate::abi::v1::schema::{self, ClassKind, Execute, Field, Schema, Type};
 use crate::abi::v1::*;
+use crate::border::Place;
 use crate::id::Family;
 use crate::net::ghost::{Edit, Surprise};
 use crate::net::wire::Update;
@@ -89,13 +90,19 @@ static CELLS: Program = Definition {
     initial_records: &[],
     columns: &[new_column::<Cell<0>>, new_column::<Cell<1>>],
     globals: new_globals::<Shared>,
+    travels: false,
     deep_calls: false,
 }
 .program();
 
 #[test]
 fn ghosts_that_are_equal_but_for_their_class_stay_apart() {
-    let world = Simulation::empty(&CELLS, Settings::default(), Options { threads: 1, history: 1, stress: false });
+    let world = Simulation::empty(
+        &CELLS,
+        Settings::default(),
+        Options { threads: 1, history: 1, stress: false },
+        Place::main(),
+    );
     let mut mirror = Mirror::new(world.unwrap(), 0);
     let [closed, open] = [0, 1].map(|class| Family::of(Ref::NULL, 0).child(0, class));
     let (stream, mailbox, watches) = Default::default();

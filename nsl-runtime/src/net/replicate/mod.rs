@@ -30,8 +30,8 @@ use crate::id::{Handle, Ref};
 use crate::input::Input;
 use crate::object::Status;
 use crate::output::Output;
-use crate::simulation::Simulation;
 use crate::region::Region;
+use crate::simulation::Simulation;
 use crate::step::{Engine, Threads};
 use crate::store::Store;
 

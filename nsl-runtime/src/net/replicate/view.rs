@@ -153,11 +153,13 @@ impl Replica {
             wanted.drain(..admitted);
             // An object that has left the region and is back at once has the ghost of another slot.
             let is_back = |handle| {
-                let is_gone = !ending.aftermath.newcomers.is_empty() && store.directory.status(handle) == Status::Vacant;
+                let is_gone =
+                    !ending.aftermath.newcomers.is_empty() && store.directory.status(handle) == Status::Vacant;
                 let now = is_gone.then(|| store.directory.find(ending.tracks.get(handle).id)).flatten();
                 now.is_some_and(|now| marks.of(now) == Mark::Seen)
             };
-            let entered = self.ghosts.extract_if(.., |&mut (handle, _)| marks.of(handle) == Mark::Seen || is_back(handle));
+            let entered =
+                self.ghosts.extract_if(.., |&mut (handle, _)| marks.of(handle) == Mark::Seen || is_back(handle));
             self.former_ghosts.extend(entered.map(|(handle, _)| handle));
         }
         estimate

@@ -65,10 +65,14 @@ impl Server {
                 Reason::Refused.because(format!("a name has 1 to {NAME_BYTES} bytes, and no control character"))
             );
         }
+        let (who, name) = (Client::named(&name), Str::from(&*name));
         if self.world.place().is_some_and(|place| !place.is_main()) {
+            // Players join in "main", which takes a name again once its old session has ended here.
+            if verified && self.world.player(&name).is_some() {
+                self.queued.push(Input::Leave(who));
+            }
             return Err(Reason::Moved.because(Place::main().name));
         }
-        let (who, name) = (Client::named(&name), Str::from(&*name));
         let last_word = self.queued.iter().rev().find_map(|input| match input {
             Input::Join(it) if *it == who => Some(true),
             Input::Leave(it) if *it == who => Some(false),

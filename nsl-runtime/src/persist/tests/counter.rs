@@ -132,7 +132,7 @@ const fn program(name: &'static str, fingerprint: u128) -> Program {
         columns: &[new_column::<Counter>, new_column::<Counter>],
         globals: new_globals::<Shared>,
         travels: false,
-    deep_calls: false,
+        deep_calls: false,
     }
     .program()
 }
