@@ -95,7 +95,7 @@ impl Store {
 }
 
 impl Schema {
-    fn read_object(&self, id: Ref, from: &mut Reader<'_>) -> Result<Object, Malformed> {
+    pub(crate) fn read_object(&self, id: Ref, from: &mut Reader<'_>) -> Result<Object, Malformed> {
         let class = &self.classes[usize::from(id.class())];
         let Envelope { ended, stream, wake, heeds, overflowed, mailbox, watches } = Envelope::read(from, |from| {
             let number = from.number()?;
@@ -128,7 +128,7 @@ impl Schema {
         fields.iter().map(|&Field(name, ty)| Ok((name, self.read_value(ty, from)?))).collect()
     }
 
-    fn read_value(&self, ty: Type, from: &mut Reader<'_>) -> Result<Value, Malformed> {
+    pub(crate) fn read_value(&self, ty: Type, from: &mut Reader<'_>) -> Result<Value, Malformed> {
         Ok(match ty {
             Type::Bool => Value::Bool(Data::read(from)?),
             Type::Int => Value::Int(Data::read(from)?),

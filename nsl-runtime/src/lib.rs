@@ -97,6 +97,8 @@ mod border;
 mod client;
 mod codec;
 mod compare;
+#[doc(hidden)]
+pub mod debug;
 mod draft;
 mod error;
 mod exec;

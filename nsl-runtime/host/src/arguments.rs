@@ -17,7 +17,7 @@ pub use self::network::RETRY;
 use crate::settings::{LIMITS, MOST_THREADS};
 
 /// The commands that need the feature `net`.
-pub const NETWORK_COMMANDS: &[&str] = &["serve", "bot", "token"];
+pub const NETWORK_COMMANDS: &[&str] = &["serve", "bot", "token", "debug"];
 
 /// The commands and options that every world has. `nslc` offers them as its own.
 pub fn command() -> Command {
@@ -31,6 +31,17 @@ pub fn command() -> Command {
         .arg(Arg::new("file").value_name("FILE.nslr").value_parser(path()).required(true).help("The recording"))
         .args([threads(), events()])
         .args(summaries());
+    let debug = Command::new("debug")
+        .about("Open a recording in the graphical debugger, in a browser")
+        .arg(Arg::new("file").value_name("FILE.nslr").value_parser(path()).required(true).help("The recording"))
+        .arg(Arg::new("other").value_name("OTHER.nslr").value_parser(path()).help("A second one, to compare it with"))
+        .args(pages::page_options())
+        .arg(threads())
+        .arg(
+            number("keyframe-memory", "MIB", value_parser!(u32).range(1..))
+                .default_value("1024")
+                .help("Memory for the states that a seek starts from; more makes seeks in a large world quicker"),
+        );
     let test = Command::new("test")
         .about("Run the program's `test` blocks, each in a fresh world")
         .arg(Arg::new("filter").value_name("FILTER").help("Only the tests whose title contains this text"))
@@ -41,7 +52,7 @@ pub fn command() -> Command {
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands([run.arg(profile), verify].map(|command| with_run_options(command).arg(region_delay())))
-        .subcommands([replay, test.arg(region_delay())])
+        .subcommands([replay, debug, test.arg(region_delay())])
         .subcommands([operation::with_operation_options(network::serve()), network::bot(), operation::token()])
         // The last of two values counts, so that a script can add to a command line.
         .mut_subcommands(|command| command.args_override_self(true))

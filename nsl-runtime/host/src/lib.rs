@@ -15,6 +15,8 @@ mod console;
 #[cfg(feature = "net")]
 mod data;
 #[cfg(feature = "net")]
+mod debug;
+#[cfg(feature = "net")]
 mod descriptors;
 #[cfg(feature = "net")]
 mod error;
@@ -88,6 +90,8 @@ pub fn main(program: &'static Program) -> ExitCode {
             "serve" => serve::serve(program, matches, console),
             #[cfg(feature = "net")]
             "bot" => bot::bot(program, matches, console),
+            #[cfg(feature = "net")]
+            "debug" => debug::debug(program, matches, console),
             #[cfg(feature = "net")]
             "token" => login::options::token(program, matches, console),
             _ => {

@@ -80,7 +80,7 @@ pub fn check_unchanged(program: &Program, matches: &ArgMatches, saved: &Settings
 }
 
 /// Each setting as the start of an option, and its value.
-fn spell(settings: &Settings) -> Vec<(String, String)> {
+pub fn spell(settings: &Settings) -> Vec<(String, String)> {
     let seed = (SEED.to_owned(), settings.seed.to_string());
     let limits = LIMITS.iter().map(|limit| (format!("--{} ", limit.option), (limit.get)(&settings.limits).to_string()));
     let params = settings.params.iter().map(|(name, value)| (format!("--set {name}="), value.to_string()));

@@ -16,7 +16,7 @@ mod client;
 mod framing;
 mod ghost;
 mod goodbye;
-mod replicate;
+pub(crate) mod replicate;
 mod server;
 mod wire;
 

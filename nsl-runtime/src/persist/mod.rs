@@ -12,6 +12,7 @@ mod log;
 mod player;
 mod recorder;
 mod snapshot;
+mod tape;
 #[cfg(test)]
 mod tests;
 
@@ -22,3 +23,4 @@ pub use log::{LogEntry, LogReader, LogWriter};
 pub use player::{Played, Player, Replay};
 pub use recorder::Recorder;
 pub use snapshot::{Checkpoint, Snapshot};
+pub use tape::{Ending, Tape};

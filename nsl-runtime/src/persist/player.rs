@@ -2,7 +2,7 @@
 
 use super::container::{OUT_OF_ORDER, Section, SectionReader};
 use super::envelope::unpack;
-use super::{FileKind, LoadError, PlayError, description};
+use super::{FileKind, LoadError, PlayError, Tape, description};
 use crate::codec::Malformed;
 use crate::id::LAST_FRAME;
 use crate::input::Input;
@@ -54,6 +54,13 @@ impl<'a> Replay<'a> {
         let mut player = Player { world, frames: self.frames.clone(), hash, unchanged: 0, ended: false };
         player.check(Some(hash), true)?;
         Ok(player)
+    }
+
+    /// Like [`Replay::play`], for a caller that runs the frames itself, in any order.
+    pub fn open(&self, options: Options) -> Result<(Simulation, Tape<'a>), PlayError> {
+        let Player { world, frames, hash, .. } = self.play(options)?;
+        let tape = Tape::read(self.program, world.frame(), hash, frames);
+        Ok((world, tape))
     }
 }
 

@@ -42,6 +42,13 @@ pub struct Checkpoint {
     image: Vec<u8>,
 }
 
+impl Checkpoint {
+    /// How much memory it takes.
+    pub fn bytes(&self) -> usize {
+        self.image.capacity()
+    }
+}
+
 impl Simulation {
     /// The bytes of a snapshot. Equal worlds give equal bytes.
     pub fn save(&self) -> Result<Vec<u8>, Stopped> {
@@ -58,7 +65,9 @@ impl Simulation {
 
     /// Keeps the present state.
     pub fn checkpoint(&self) -> Result<Checkpoint, Stopped> {
-        Ok(Checkpoint { fingerprint: self.program().fingerprint(), image: self.image()? })
+        let mut image = self.image()?;
+        image.shrink_to_fit();
+        Ok(Checkpoint { fingerprint: self.program().fingerprint(), image })
     }
 
     /// Takes on the state of a checkpoint and forgets its history. Unlike loading, this keeps threads and constants.

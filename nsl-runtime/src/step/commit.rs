@@ -18,6 +18,7 @@ impl Engine {
     pub fn merge(&mut self, store: &mut Store) {
         let lanes = &mut self.lanes[..self.lanes_in_use];
         self.outputs.clear();
+        store.tap.iter_mut().for_each(|tap| tap.note_lanes(lanes));
         store.settle_claims();
         store.remove_leaving();
         store.note_run(&self.running);

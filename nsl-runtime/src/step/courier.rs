@@ -201,6 +201,7 @@ impl<'a> Courier<'a> {
         match item {
             Item::Letter(message) => {
                 if message.get::<Answer>().is_none_or(|answer| is_awaited(answer, to, store)) {
+                    store.tap.iter_mut().for_each(|tap| tap.far_sender = from);
                     store.post().deliver_if_received(to, message, origin);
                 }
             }

@@ -29,6 +29,7 @@ use self::watches::Watches;
 use crate::border::{Border, Place};
 use crate::client::Client;
 use crate::codec::{Malformed, Reader};
+use crate::debug::Tap;
 use crate::exec::{Column, Globals, Horizon, Rules};
 use crate::id::{Handle, Ref};
 use crate::object::{Directory, Header, Status};
@@ -58,6 +59,8 @@ pub(crate) struct Store {
     pub history: History,
     /// Set on a server that has clients.
     pub journal: Option<Journal>,
+    /// Set in the debugger.
+    pub tap: Option<Tap>,
     /// Set on a client.
     pub horizon: Option<Horizon>,
     hashes: Hashes,
@@ -109,6 +112,7 @@ impl Store {
             vacated: Vec::new(),
             history: History::new(history, program.0.columns),
             journal: None,
+            tap: None,
             horizon: None,
             hashes: Hashes::default(),
         }

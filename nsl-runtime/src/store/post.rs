@@ -4,6 +4,7 @@ use super::hashes::Hashes;
 use super::history::Undo;
 use super::schedule::Schedule;
 use super::{Arrival, History, Journal, Origin, Publisher, Store};
+use crate::debug::Tap;
 use crate::exec::Rules;
 use crate::id::Ref;
 use crate::object::{Directory, Header, Heed};
@@ -19,13 +20,16 @@ pub(crate) struct Post<'a> {
     hashes: &'a mut Hashes,
     history: &'a mut History,
     journal: Option<&'a mut Journal>,
+    tap: Option<&'a mut Tap>,
 }
 
 impl Store {
     pub fn split(&mut self) -> (Post<'_>, Publisher<'_>) {
-        let Store { frame, rules, directory, headers, classes, globals, schedule, hashes, history, journal, .. } = self;
-        let post =
-            Post { frame: *frame, rules, directory, headers, schedule, hashes, history, journal: journal.as_mut() };
+        let Store {
+            frame, rules, directory, headers, classes, globals, schedule, hashes, history, journal, tap, ..
+        } = self;
+        let (journal, tap) = (journal.as_mut(), tap.as_mut());
+        let post = Post { frame: *frame, rules, directory, headers, schedule, hashes, history, journal, tap };
         (post, Publisher { directory, classes, globals: &mut **globals })
     }
 
@@ -53,6 +57,9 @@ impl Post<'_> {
         let Some(handle) = self.directory.find_alive(to) else { return };
         if let Some(journal) = self.journal.as_mut().filter(|_| self.rules.is_ordinary(handle.class)) {
             journal.arrivals.push(Arrival { to: handle, origin, message: message.clone() });
+        }
+        if let Some(tap) = &mut self.tap {
+            tap.note_delivery(to, &message, origin, self.directory);
         }
         let header = &mut self.headers[handle.class()][self.directory.position(handle)];
         if header.mailbox.overflowed() {

@@ -8,6 +8,7 @@ mod activity;
 mod marks;
 mod needs;
 mod news;
+mod shadow;
 mod slots;
 mod tracks;
 mod view;
@@ -18,6 +19,7 @@ use nsl_std::Str;
 
 use self::activity::{Aftermath, Reads};
 use self::marks::Marks;
+pub use self::shadow::{Holding, Shadow};
 use self::tracks::Tracks;
 use super::allowance::Allowance;
 use super::ghost::Layout;
