@@ -124,6 +124,8 @@ mod settings;
 mod simulation;
 mod step;
 mod store;
+#[doc(hidden)]
+pub mod tab;
 
 pub use api::{Class, Event, Frame, Input, Lerp, Message, Script, View, World};
 pub use client::Client;

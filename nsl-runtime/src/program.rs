@@ -101,6 +101,12 @@ impl Program {
         self.0.tests
     }
 
+    /// The same program without its text and its tests, which a constant then leaves out of the executable.
+    #[doc(hidden)]
+    pub const fn for_players(&self) -> Program {
+        Program(Definition { sources: &[], tests: &[], schema: Schema { ..self.0.schema }, ..self.0 })
+    }
+
     /// A record as NSL prints it under the default limits, for when there is no world to ask.
     pub fn describe(&'static self, record: &Parcel) -> String {
         Rules::new(self, Limits::default(), Place::main()).describe(record)

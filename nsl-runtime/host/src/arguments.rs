@@ -17,7 +17,10 @@ pub use self::network::RETRY;
 use crate::settings::{LIMITS, MOST_THREADS};
 
 /// The commands that need the feature `net`.
-pub const NETWORK_COMMANDS: &[&str] = &["serve", "bot", "token", "debug"];
+pub const NETWORK_COMMANDS: &[&str] = &["serve", "play", "bot", "token", "debug"];
+
+/// Under `--watch`, this names a file for the address of the page that a browser has open.
+pub const BOOKMARK_VARIABLE: &str = "NSL_WATCHED_PAGE";
 
 /// The commands and options that every world has. `nslc` offers them as its own.
 pub fn command() -> Command {
@@ -53,7 +56,12 @@ pub fn command() -> Command {
         .arg_required_else_help(true)
         .subcommands([run.arg(profile), verify].map(|command| with_run_options(command).arg(region_delay())))
         .subcommands([replay, debug, test.arg(region_delay())])
-        .subcommands([operation::with_operation_options(network::serve()), network::bot(), operation::token()])
+        .subcommands([
+            operation::with_operation_options(network::serve()),
+            network::play(),
+            network::bot(),
+            operation::token(),
+        ])
         // The last of two values counts, so that a script can add to a command line.
         .mut_subcommands(|command| command.args_override_self(true))
 }

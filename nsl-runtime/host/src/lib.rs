@@ -31,6 +31,8 @@ mod login;
 #[cfg(feature = "net")]
 mod monitor;
 mod plan;
+#[cfg(feature = "net")]
+mod play;
 mod profile;
 mod recording;
 mod replay;
@@ -54,7 +56,7 @@ mod web;
 use std::process::ExitCode;
 
 #[doc(hidden)]
-pub use arguments::{NETWORK_COMMANDS, command};
+pub use arguments::{BOOKMARK_VARIABLE, NETWORK_COMMANDS, command};
 use nsl_runtime::Program;
 #[cfg(feature = "net")]
 #[doc(inline)]
@@ -77,6 +79,13 @@ const DEFAULT_ADDRESS: &str = "127.0.0.1:7777";
 
 /// Carries out the command that this process was started with, such as `run` or `serve`.
 pub fn main(program: &'static Program) -> ExitCode {
+    main_with_module(program, None)
+}
+
+/// [`main`], with the world as the WebAssembly module that `serve --web` needs. It must be of this very release.
+#[doc(hidden)]
+#[cfg_attr(not(feature = "net"), expect(unused_variables))]
+pub fn main_with_module(program: &'static Program, module: Option<&'static [u8]>) -> ExitCode {
     let matches = arguments::command_for(program).get_matches();
     let (name, matches) = matches.subcommand().expect("a command is required");
     report::quieten_native_panics();
@@ -87,7 +96,9 @@ pub fn main(program: &'static Program) -> ExitCode {
             "replay" => replay::replay(program, matches, console),
             "test" => test::test(program, matches, console),
             #[cfg(feature = "net")]
-            "serve" => serve::serve(program, matches, console),
+            "serve" => serve::serve(program, module, matches, console),
+            #[cfg(feature = "net")]
+            "play" => play::play(program, matches, console),
             #[cfg(feature = "net")]
             "bot" => bot::bot(program, matches, console),
             #[cfg(feature = "net")]

@@ -16,6 +16,8 @@ use crate::stats::FrameTimes;
 const FAULTS_SHOWN: u64 = 100;
 const EXCERPT_CHARACTERS: usize = 160;
 
+type FaultListener = Box<dyn Fn(&Fault) + Send>;
+
 /// Prints a run's lines, events and faults, and its summaries at the end.
 pub struct Reporter<'a> {
     console: &'a Console,
@@ -26,6 +28,8 @@ pub struct Reporter<'a> {
     pub times: Option<FrameTimes>,
     /// Takes the place of the reports of faults.
     pub log_fault: Option<fn(&Fault)>,
+    /// Is also told of each fault that is shown.
+    pub on_fault: Option<FaultListener>,
     faults: u64,
     hidden_faults: u64,
     faulty_lines: BTreeSet<Option<(&'static str, u32)>>,
@@ -40,6 +44,7 @@ impl<'a> Reporter<'a> {
             shows_hash: matches.get_flag("hash"),
             times: matches.get_flag("stats").then(FrameTimes::default),
             log_fault: None,
+            on_fault: None,
             faults: 0,
             hidden_faults: 0,
             faulty_lines: BTreeSet::new(),
@@ -81,6 +86,7 @@ impl<'a> Reporter<'a> {
         self.faults += 1;
         let is_new = self.faulty_lines.insert(fault.stack.first().map(|at| (at.file, at.line)));
         if self.faults <= FAULTS_SHOWN || is_new {
+            self.on_fault.iter().for_each(|tell| tell(fault));
             if let Some(log) = self.log_fault {
                 return log(fault);
             }

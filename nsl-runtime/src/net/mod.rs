@@ -37,6 +37,11 @@ pub enum Packet {
     Close,
 }
 
+/// Whether what a server has sent came as a datagram.
+pub(crate) fn is_datagram(bytes: &[u8]) -> bool {
+    matches!(wire::ToClient::read(bytes), Ok(wire::ToClient::Repeats(_)))
+}
+
 /// The frames between two hashes. Both ends know them, so that a predicted frame can be hashed while it is there.
 fn hash_interval(fps: u32) -> u64 {
     fps.max(8).into()

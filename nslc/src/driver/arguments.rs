@@ -87,6 +87,9 @@ pub struct Build {
     pub output: Option<PathBuf>,
     #[arg(long, help = RELEASE_HELP)]
     pub release: bool,
+    /// Also compile the world to WebAssembly, and embed that for `serve --web`
+    #[arg(long)]
+    pub web: bool,
     /// Only write the crate, and print its folder
     #[arg(long)]
     pub emit_only: bool,

@@ -8,13 +8,13 @@ use std::{fs, io};
 use super::arguments::{Build, Check, Format, WorldCommand};
 use super::cache::Cache;
 use super::error::{Error, Result};
-use super::executable::{self, Commands, Mode};
+use super::executable::{self, Mode, Product};
 use super::folder::{File, Folder};
 use super::watch::watch;
 use super::{runtime, terminal};
 use crate::check::Checked;
 use crate::emit::{self, RustModule};
-use crate::package::{self, Compilation, CrateName, DiskLoader, Package};
+use crate::package::{self, Compilation, CrateName, DiskLoader, MODULE_PATH, Package};
 use crate::source::Loader;
 
 pub fn check(check: Check) -> Result<ExitCode> {
@@ -30,10 +30,19 @@ pub fn build(build: Build) -> Result<ExitCode> {
     let path = build.output.unwrap_or_else(|| default_folder(&build.source, build.name.as_ref()));
     let name = build.name.unwrap_or_else(|| name_of(&build.source));
     let (module, _) = translate(&build.source, &DiskLoader, false)?;
-    let package =
-        Package { name, version: build.crate_version, description: build.description, license: build.license };
+    let package = Package {
+        name,
+        version: build.crate_version,
+        description: build.description,
+        license: build.license,
+        has_module: build.web,
+    };
     let texts = package.files(&module);
-    let files: Vec<File> = texts.iter().map(|(path, text)| File::text(path, text)).collect();
+    let mode = Mode::new(build.release);
+    let wasm = build.web.then(|| executable::web_module(&module, &package.name, mode)).transpose()?;
+    let embedded = wasm.as_deref().map(|contents| File { path: MODULE_PATH, contents, is_executable: false });
+    let files: Vec<File> =
+        embedded.into_iter().chain(texts.iter().map(|(path, text)| File::text(path, text))).collect();
 
     let path = std::path::absolute(&path).map_err(Error::cannot("use the folder", &path))?;
     let folder = Folder::open(&path)?;
@@ -46,8 +55,7 @@ pub fn build(build: Build) -> Result<ExitCode> {
 
     // A refusal should not have to wait for the build, but files may change meanwhile, so plan twice.
     drop(folder.plan("", &files)?);
-    let mode = Mode::new(build.release);
-    let built = executable::obtain(&module, &package.name, mode, Commands::All)?;
+    let built = executable::obtain(&module, &package.name, mode, Product::Networked(wasm.as_deref()))?;
     let contents = &fs::read(&built).map_err(Error::cannot("read", &built))?;
     let (part, file_name) = (format!("bin/{}", mode.name()), format!("{}{EXE_SUFFIX}", package.name));
     let executable = [File { path: &file_name, contents, is_executable: true }];
@@ -61,22 +69,38 @@ pub fn build(build: Build) -> Result<ExitCode> {
 /// Builds the world if it is stale, and lets it carry out the command.
 pub fn hand_over(world: WorldCommand) -> Result<ExitCode> {
     if world.watch {
-        return watch(&world.source.clone(), move |loader| prepare(&world, loader).map(Some));
+        return watch_world(world);
     }
     let mut command = prepare(&world, &DiskLoader)?;
     become_process(&mut command).map_err(Error::cannot("start", Path::new(command.get_program())))
 }
 
+fn watch_world(world: WorldCommand) -> Result<ExitCode> {
+    // Through this file, each `play` takes over the page of the one before it.
+    let bookmark = Cache::open()?.root().join(format!("page-{}", std::process::id()));
+    let _ = fs::remove_file(&bookmark);
+    let variable = (nsl_host::BOOKMARK_VARIABLE, bookmark.clone());
+    let outcome = watch(&world.source.clone(), move |loader| {
+        let mut command = prepare(&world, loader)?;
+        command.envs([variable.clone()]);
+        Ok(Some(command))
+    });
+    let _ = fs::remove_file(bookmark);
+    outcome
+}
+
 fn prepare(world: &WorldCommand, loader: &(impl Loader + Sync)) -> Result<Command> {
     let name = name_of(&world.source);
     let is_networked = nsl_host::NETWORK_COMMANDS.iter().any(|command| world.arguments[0] == *command);
-    let commands = if is_networked { Commands::All } else { Commands::Standalone };
-    let is_profiled = world.arguments[0] == "run" && world.arguments.iter().any(|argument| argument == "--profile");
-    let (module, has_roots) = translate(&world.source, loader, is_profiled)?;
+    let is_given = |option| world.arguments.iter().take_while(|word| *word != "--").any(|word| word == option);
+    let (module, has_roots) = translate(&world.source, loader, is_given("--profile"))?;
     if !has_roots && world.arguments[0] != "test" {
         terminal::warning("this world starts empty; create its first object with a line like `new World();`");
     }
-    let path = executable::obtain(&module, &name, Mode::new(world.release), commands)?;
+    let mode = Mode::new(world.release);
+    let wasm = is_given("--web").then(|| executable::web_module(&module, &name, mode)).transpose()?;
+    let product = if is_networked { Product::Networked(wasm.as_deref()) } else { Product::Standalone };
+    let path = executable::obtain(&module, &name, mode, product)?;
     let mut command = Command::new(path);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::arg0(&mut command, name.as_str());

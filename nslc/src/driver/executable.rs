@@ -13,9 +13,9 @@ use super::cargo::{self, Report, WORLD};
 use super::error::{Error, Result};
 use super::folder::File;
 use super::toolchain::Toolchain;
-use super::{runtime, terminal};
+use super::{runtime, terminal, wasm};
 use crate::emit::RustModule;
-use crate::package::{CrateName, Package};
+use crate::package::{CrateName, MODULE_PATH, Package};
 
 /// How many versions of the runtime one toolchain's folder collects before it starts afresh.
 const MOST_RUNTIMES: usize = 16;
@@ -67,33 +67,55 @@ impl Mode {
     }
 }
 
-/// Which commands an executable has. Those that use the network take much longer to compile the first time.
+/// What a world is compiled to. An executable that uses the network takes much longer the first time.
 #[derive(Clone, Copy)]
-pub enum Commands {
+pub enum Product<'a> {
     Standalone,
-    All,
+    /// With all commands, and perhaps with the bytes of its `Module`.
+    Networked(Option<&'a [u8]>),
+    /// WebAssembly, for the game's page.
+    Module,
 }
 
-impl Commands {
+impl Product<'_> {
     fn feature(self) -> &'static str {
         match self {
-            Commands::Standalone => "executable",
-            Commands::All => "net",
+            Product::Standalone => "executable",
+            Product::Networked(_) => "net",
+            Product::Module => "",
+        }
+    }
+
+    fn files(self, package: &Package, module: &RustModule) -> Vec<(String, String)> {
+        match self {
+            Product::Module => package.files_with_entry(module, wasm::ENTRY),
+            _ => package.files(module),
         }
     }
 }
 
-/// The path of the executable for `module`, built now unless it is in the cache.
-pub fn obtain(module: &RustModule, name: &CrateName, mode: Mode, commands: Commands) -> Result<PathBuf> {
+/// The world as WebAssembly.
+pub fn web_module(module: &RustModule, name: &CrateName, mode: Mode) -> Result<Vec<u8>> {
+    let path = obtain(module, name, mode, Product::Module)?;
+    fs::read(&path).map_err(Error::cannot("read", &path))
+}
+
+/// The path of the product for `module`, built now unless it is in the cache.
+pub fn obtain(module: &RustModule, name: &CrateName, mode: Mode, product: Product<'_>) -> Result<PathBuf> {
     let cache = Cache::open()?;
     let toolchain = Toolchain::find(cache.root())?;
-    let profile = mode.profile(module);
+    let (mut profile, mut file_name) = (mode.profile(module), format!("world{EXE_SUFFIX}"));
+    if let Product::Module = product {
+        toolchain.require_target(wasm::TARGET)?;
+        (profile, file_name) = (profile + &wasm::settings(cache.root()), "world.wasm".into());
+    }
     let mut package = Package::named(CrateName::nearest(WORLD));
-    let files = package.files(module);
-    let inputs = [toolchain.identity.as_str(), runtime::HASH, &profile, commands.feature()];
+    package.has_module = matches!(product, Product::Networked(Some(_)));
+    let files = product.files(&package, module);
+    // An embedded module follows from the same inputs.
+    let inputs = [toolchain.identity.as_str(), runtime::HASH, &profile, product.feature()];
     let key = Key::of(inputs.into_iter().chain(files.iter().flat_map(|(path, text)| [path.as_str(), text])));
 
-    let file_name = format!("world{EXE_SUFFIX}");
     let executable = cache.entry(Shelf::Worlds, key)?.join(&file_name);
     if executable.exists() {
         return Ok(executable);
@@ -108,9 +130,14 @@ pub fn obtain(module: &RustModule, name: &CrateName, mode: Mode, commands: Comma
 
     // cargo notices a new description for certain, whereas the times of files may be too coarse to show a change.
     package.description = Some(key.to_string());
-    let files = package.files(module);
+    let files = product.files(&package, module);
     let site = Site::prepare(&cache, &toolchain, &files, &profile, &lock)?;
-    let report = cargo::build(|| site.cargo(&toolchain, commands), &site.package.join("Cargo.toml"), &progress)?;
+    if let Product::Networked(Some(contents)) = product {
+        File { path: MODULE_PATH, contents, is_executable: false }
+            .write_into(&site.package)
+            .map_err(cache.unusable())?;
+    }
+    let report = cargo::build(|| site.cargo(&toolchain, product), &site.package.join("Cargo.toml"), &progress)?;
     drop(progress);
 
     // A long build may have outlasted the entry's protection.
@@ -182,10 +209,11 @@ impl Site {
         Ok(site)
     }
 
-    fn cargo(&self, toolchain: &Toolchain, commands: Commands) -> std::process::Command {
+    fn cargo(&self, toolchain: &Toolchain, product: Product<'_>) -> std::process::Command {
+        let target = if let Product::Module = product { wasm::TARGET } else { &toolchain.host };
         let mut cargo = toolchain.cargo(&self.target);
-        cargo.args(["build", "--profile=nsl", "--target", &toolchain.host, "--config"]).arg(&self.settings);
-        cargo.args(["--no-default-features", "--features", commands.feature()]);
+        cargo.args(["build", "--profile=nsl", "--target", target, "--config"]).arg(&self.settings);
+        cargo.args(["--no-default-features", "--features", product.feature()]);
         cargo
     }
 }

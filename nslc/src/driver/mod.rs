@@ -17,6 +17,7 @@ mod runtime;
 mod supervisor;
 mod terminal;
 mod toolchain;
+mod wasm;
 mod watch;
 
 use std::process::ExitCode;

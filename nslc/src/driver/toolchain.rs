@@ -37,7 +37,7 @@ impl Toolchain {
     pub fn find(cache: &Path) -> Result<Toolchain> {
         // rustup and cargo look for settings in every folder above the current one, and the root has none above.
         let neutral_folder = cache.ancestors().last().unwrap_or(cache).to_owned();
-        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
+        let mut rustc = rustc();
         let output = rustc.arg("-vV").current_dir(&neutral_folder).output().map_err(cannot_start(&rustc))?;
         let identity = String::from_utf8_lossy(&output.stdout).into_owned();
         let field = |name: &str| identity.lines().find_map(|line| line.strip_prefix(name));
@@ -51,6 +51,20 @@ impl Toolchain {
             )));
         }
         Ok(Toolchain { host: host.to_owned(), identity, neutral_folder })
+    }
+
+    /// Fails unless Rust's standard library for a target is installed.
+    pub fn require_target(&self, target: &str) -> Result<()> {
+        let mut rustc = rustc();
+        rustc.args(["--print", "target-libdir", "--target", target]).current_dir(&self.neutral_folder);
+        let output = rustc.output().map_err(cannot_start(&rustc))?;
+        if Path::new(String::from_utf8_lossy(&output.stdout).trim_end()).is_dir() {
+            return Ok(());
+        }
+        Err(Error::Unusable(format!(
+            "--web needs Rust's target {target}, which is not installed\n\
+             Add it with `rustup target add {target}`. `nslc play` works without it."
+        )))
     }
 
     /// cargo, with all that it makes going into `target`.
@@ -69,6 +83,10 @@ impl Toolchain {
             .stdin(Stdio::null());
         cargo
     }
+}
+
+fn rustc() -> Command {
+    Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
 }
 
 /// For `map_err` on starting rustc or cargo.

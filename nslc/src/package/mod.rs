@@ -11,5 +11,5 @@ pub(crate) use compile::on_deep_stack;
 pub use compile::{Compilation, compile};
 pub use disk::DiskLoader;
 #[cfg(feature = "cli")]
-pub use layout::Package;
+pub use layout::{MODULE_PATH, Package};
 pub use name::CrateName;

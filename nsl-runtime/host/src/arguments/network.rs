@@ -1,10 +1,11 @@
-//! The options of `serve` and `bot`. They are here without the feature `net` too, since `nslc` shows them.
+//! The options of `serve`, `play` and `bot`. They are here without the feature `net` too, since `nslc` shows them.
 
 use std::time::Duration;
 
 use clap::{Arg, ArgAction, Command, value_parser};
 use nsl_runtime::net::ClientSettings;
 
+use super::pages::page_options;
 use super::{file, flag, number, with_run_options};
 use crate::{DEFAULT_ADDRESS, ServerLimits};
 
@@ -20,9 +21,8 @@ pub fn serve() -> Command {
         .arg(listen.default_value(DEFAULT_ADDRESS).help(format!("{ADDRESS_FORMS}; repeatable")))
         .arg(file("cert", "FILE").help("The certificate chain for quic:// and wss://, in PEM [default: generated]"))
         .arg(file("key", "FILE").requires("cert").help("Its private key, in PEM [default: in the same file]"))
-        .arg(flag("view-all").help("Let every client see all but server objects"));
+        .arg(flag("web").help("Also serve the game as a web page, at every address but quic://"));
     let per_address = format!("{}, and no limit for loopback", ServerLimits::CONNECTIONS_PER_ADDRESS);
-    let history = format!("Drop a client that is more than K frames behind [default: {}]", usual.lag_frames);
     let limits = [
         limit("max-connections", "Connections at once", usual.connections),
         limit("max-connections-per-address", "Connections from one IPv4 address or IPv6 /64", per_address),
@@ -34,10 +34,42 @@ pub fn serve() -> Command {
         seconds("handshake-timeout", 0.001, "The time for a handshake, and again for the login", usual.handshake),
         seconds("grace", 0.0, "How long a player without a connection stays in the world", usual.grace),
     ];
-    with_run_options(command)
+    with_world_options(command).args(limits.map(|limit| limit.help_heading("Limits on clients")))
+}
+
+/// Those of `run`, as a server means them.
+fn with_world_options(command: Command) -> Command {
+    let lag_frames = ServerLimits::default().lag_frames;
+    let history = format!("Drop a client that is more than K frames behind [default: {lag_frames}]");
+    with_run_options(command.arg(flag("view-all").help("Let every client see all but server objects")))
         .mut_arg("seed", |seed| seed.help("The source of all random numbers [default: random]"))
         .mut_arg("history", |it| it.value_parser(value_parser!(u32).range(1..)).help(history))
-        .args(limits.map(|limit| limit.help_heading("Limits on clients")))
+}
+
+pub fn play() -> Command {
+    let own_server = |option: Arg| {
+        let heading = option.get_help_heading().is_none().then_some("Without ADDR");
+        heading.into_iter().fold(option, Arg::help_heading).conflicts_with("address")
+    };
+    let address = format!("The server to join: {ADDRESS_FORMS} [default: one of its own]");
+    let token_file = file("token-file", "FILE").help("A token for each tab, one a line [default: those in NSL_TOKEN]");
+    with_world_options(Command::new("play").about("Play in the browser, where each tab is a player"))
+        .mut_args(own_server)
+        .arg(Arg::new("address").value_name("ADDR").help(address))
+        .args(page_options())
+        .arg(Arg::new("name").long("name").value_name("NAME").help("The player's name; later tabs get -2 and so on"))
+        .arg(local_lag())
+        .args([pin(), token_file].map(|option| option.requires("address")))
+}
+
+fn pin() -> Arg {
+    Arg::new("pin").long("pin").value_name("FINGERPRINT").help("Trust this certificate, and no other")
+}
+
+fn local_lag() -> Arg {
+    let help =
+        format!("Frames by which a client delays its own inputs [default: {}]", ClientSettings::default().local_lag);
+    number("local-lag", "K", value_parser!(u32).range(..=1000)).help(help)
 }
 
 /// How long a bot tries to get back to its server.
@@ -45,8 +77,6 @@ pub const RETRY: Duration = Duration::from_secs(15);
 
 pub fn bot() -> Command {
     let count = |name| number(name, "N", value_parser!(u32).range(0..=MOST_BOTS));
-    let local_lag =
-        format!("Frames by which a bot delays its own inputs [default: {}]", ClientSettings::default().local_lag);
     Command::new("bot")
         .about("Join a server with clients that have no screen, and print a JSON line for each")
         .arg(Arg::new("address").value_name("ADDR").required(true).help(ADDRESS_FORMS))
@@ -55,9 +85,9 @@ pub fn bot() -> Command {
         .arg(number("frames", "N", value_parser!(u64)).help("Leave once N frames have been confirmed"))
         .arg(file("inputs", "FILE").help("Scripted players, one client for each; frames count from joining"))
         .arg(Arg::new("name").long("name").value_name("NAME").help("The bot's name; several get -1, -2 and so on"))
-        .arg(Arg::new("pin").long("pin").value_name("FINGERPRINT").help("Trust this certificate, and no other"))
+        .arg(pin())
         .arg(file("token-file", "FILE").help("Log in with tokens, one a line [default: those in NSL_TOKEN]"))
-        .arg(number("local-lag", "K", value_parser!(u32).range(..=1000)).help(local_lag))
+        .arg(local_lag())
         .arg(seconds("retry", 0.0, "How long to try to get back to a server that was lost", RETRY))
 }
 

@@ -16,6 +16,7 @@ use nsl_runtime::raw::with_deep_stack;
 use nsl_runtime::{Limits, Program};
 
 use self::player::Bot;
+pub use self::roster::tokens;
 use crate::arguments::RETRY;
 use crate::client::line_limits;
 use crate::console::Console;
@@ -69,10 +70,7 @@ impl Stage<'_> {
 pub fn bot(program: &'static Program, matches: &ArgMatches, console: &Console) -> Result<Status> {
     let address: Address = matches.get_one::<String>("address").expect("the address is required").parse()?;
     let pin = matches.get_one::<String>("pin").map(|text| text.parse()).transpose()?;
-    let roles = roster::roles(program, matches, console)?;
-    if roles[0].login.token.is_some() && !address.is_encrypted() && !address.is_loopback() {
-        console.warning(&format!("{address} is not encrypted, so anyone on the way can read the tokens"));
-    }
+    let roles = roster::roles(program, matches, &address, console)?;
     let room = descriptors::make_room_for(roles.len());
     if room < roles.len() {
         return Err(Failure::unusable(format!("the limit on open files allows {room} bots; `ulimit -n` raises it")));

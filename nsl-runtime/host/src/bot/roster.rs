@@ -10,7 +10,7 @@ use nsl_runtime::net::Login;
 use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::script::{Line, Script};
-use crate::transport::random_bytes;
+use crate::transport::{Address, random_bytes};
 
 const TOKEN_VARIABLE: &str = "NSL_TOKEN";
 
@@ -22,7 +22,7 @@ pub struct Role {
 }
 
 /// The scripted players in order of name, and then as many others as it takes. The last ones are light.
-pub fn roles(program: &Program, matches: &ArgMatches, console: &Console) -> Result<Vec<Role>> {
+pub fn roles(program: &Program, matches: &ArgMatches, address: &Address, console: &Console) -> Result<Vec<Role>> {
     let number = |name| matches.get_one::<u32>(name).map(|&number| number as usize);
     let script = matches.get_one::<PathBuf>("inputs").map(|path| Script::read(path, program, &[], console));
     let script = script.transpose()?;
@@ -37,7 +37,7 @@ pub fn roles(program: &Program, matches: &ArgMatches, console: &Console) -> Resu
         return Err(Failure::unusable("there is no bot to run; give --count, --light or a file with players"));
     }
     let first_light = players.len() - light;
-    let tokens = tokens(matches, players.len())?.into_iter().map(Some).chain(iter::repeat(None));
+    let tokens = tokens(matches, players.len(), address, console)?.into_iter().map(Some).chain(iter::repeat(None));
     let role =
         |(place, ((name, lines), token))| Role { login: Login { name, token }, is_light: place >= first_light, lines };
     Ok(players.into_iter().zip(tokens).enumerate().map(role).collect())
@@ -53,8 +53,8 @@ fn names(stem: Option<&String>, count: usize) -> Vec<String> {
     (1..=count).map(|number| format!("{stem}-{number}")).collect()
 }
 
-/// None, or at least one for each bot. No message may show one.
-fn tokens(matches: &ArgMatches, bots: usize) -> Result<Vec<String>> {
+/// None, or at least one for each player. No message may show one.
+pub fn tokens(matches: &ArgMatches, players: usize, address: &Address, console: &Console) -> Result<Vec<String>> {
     let (bytes, source) = match (matches.get_one::<PathBuf>("token-file"), env::var_os(TOKEN_VARIABLE)) {
         (Some(path), _) => (fs::read(path).map_err(Failure::cannot("read", path))?, path.display().to_string()),
         (None, Some(text)) if !text.is_empty() => (text.into_encoded_bytes(), TOKEN_VARIABLE.to_owned()),
@@ -63,11 +63,14 @@ fn tokens(matches: &ArgMatches, bots: usize) -> Result<Vec<String>> {
     let text = str::from_utf8(&bytes).map_err(|_| Failure::unusable(format!("{source} is not text in UTF-8")))?;
     let lines = text.trim_start_matches('\u{feff}').split(['\r', '\n']).map(str::trim);
     let tokens: Vec<_> = lines.filter(|line| !line.is_empty()).map(String::from).collect();
-    if tokens.len() < bots {
+    if tokens.len() < players {
         let found = tokens.len();
         return Err(Failure::unusable(format!(
-            "each bot needs a line with its token, and {source} has {found} for {bots}"
+            "each player needs a line with its token, and {source} has {found} for {players}"
         )));
+    }
+    if !address.is_encrypted() && !address.is_loopback() {
+        console.warning(&format!("{address} is not encrypted, so anyone on the way can read the tokens"));
     }
     Ok(tokens)
 }

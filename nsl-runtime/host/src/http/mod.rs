@@ -13,6 +13,7 @@ use hyper::http::request::Parts;
 use tokio::net::TcpStream;
 use tokio_tungstenite::WebSocketStream;
 
+pub use self::exchange::exchange;
 pub use self::server::HttpServer;
 
 /// A `GET` or a `HEAD`.

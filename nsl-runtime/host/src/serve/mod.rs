@@ -20,9 +20,15 @@ use crate::report::{Reporter, stop_failure};
 use crate::script::Script;
 use crate::server::{Halt, Service, Setup};
 use crate::stats::FrameTimes;
-use crate::transport::random_bytes;
+use crate::transport::{Address, random_bytes};
 
-pub fn serve(program: &'static Program, matches: &ArgMatches, console: &Console) -> Result<Status> {
+/// `module` is the world as WebAssembly, if the executable has that.
+pub fn serve(
+    program: &'static Program,
+    module: Option<&'static [u8]>,
+    matches: &ArgMatches,
+    console: &Console,
+) -> Result<Status> {
     let logging = monitoring::logging(matches);
     let mut plan = Plan::new(program, matches)?;
     plan.default_seed = u64::from_le_bytes(random_bytes());
@@ -30,9 +36,13 @@ pub fn serve(program: &'static Program, matches: &ArgMatches, console: &Console)
     let restored = folder.as_ref().map_or(Ok(None), |folder| data::restore(program, matches, &plan, folder))?;
     let limits = options::limits(matches, console);
     let addresses = options::addresses(matches)?;
+    let site = options::site(program, module, matches, &addresses)?;
     let authenticator = Box::new(logins(program, matches, addresses.iter().find(|it| !it.is_loopback()))?);
     let monitor = monitoring::monitor(matches)?;
-    let listeners = options::listeners(matches, &addresses, &limits, folder.as_ref())?;
+    let mut listeners = options::listeners(matches, &addresses, &limits, folder.as_ref())?;
+    let pages = Vec::from_iter(listeners.addresses().iter().filter_map(Address::page).filter(|_| site.is_some()));
+    listeners.site = site;
+    let announcement = options::announcement(&listeners);
     let setup = Setup {
         authenticator,
         listeners,
@@ -45,28 +55,33 @@ pub fn serve(program: &'static Program, matches: &ArgMatches, console: &Console)
     plan.is_restored = restored.is_some();
     let work = |plan, world, mut reporter: Reporter<'_>| {
         reporter.log_fault = monitoring::fault_log(matches);
-        host(plan, setup, world, reporter, &logging, console)
+        host(plan, setup, world, reporter, &logging, console, || {
+            console.report(&announcement);
+            pages.iter().for_each(|url| info!(url, "serving the game's page"));
+            Ok(())
+        })
     };
     let Some(world) = restored else { return plan.carry_out(console, work) };
     with_deep_stack(world.settings().limits.depth, || work(plan, world, Reporter::new(program, matches, console)))
 }
 
-fn host(
+/// Serves a world to its end. `announce` is called once clients can join, and what it gives is kept until then.
+pub fn host<T>(
     mut plan: Plan<'_>,
     setup: Setup,
     mut world: Simulation,
     mut reporter: Reporter<'_>,
     logging: &Logging,
     console: &Console,
+    announce: impl FnOnce() -> Result<T>,
 ) -> Result<Status> {
     let script = plan.script(&world, console)?;
     let (interrupt, first_frame, last_frame) = (Interrupt::watch(), world.frame(), plan.last_frame(&world, console));
     let recording = plan.begin_recording(&mut world)?;
-    let announcement = options::announcement(&setup.listeners);
     let mut service = Service::start(world, setup)?;
     script.by_player().keys().for_each(|who| service.sessions.adopt(who));
     console.hide_progress();
-    console.report(&announcement);
+    let _announced = announce()?;
     if let Some(monitor) = &service.monitor {
         info!(address = %monitor.address(), "serving /metrics and /health");
     }

@@ -1,13 +1,16 @@
 //! Turns the options of `serve` into its sockets and limits.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::ArgMatches;
+use nsl_runtime::Program;
 
 use crate::console::Console;
 use crate::data::DataFolder;
 use crate::failure::{Failure, Result};
 use crate::transport::{Address, Gate, Listeners};
+use crate::web::PublicSite;
 use crate::{Certificate, ServerLimits, descriptors};
 
 pub fn limits(matches: &ArgMatches, console: &Console) -> ServerLimits {
@@ -37,6 +40,25 @@ pub fn limits(matches: &ArgMatches, console: &Console) -> ServerLimits {
 pub fn addresses(matches: &ArgMatches) -> Result<Vec<Address>> {
     let addresses = matches.get_many::<String>("listen").into_iter().flatten().map(|text| text.parse());
     Ok(addresses.collect::<std::result::Result<_, _>>()?)
+}
+
+pub fn site(
+    program: &'static Program,
+    module: Option<&'static [u8]>,
+    matches: &ArgMatches,
+    addresses: &[Address],
+) -> Result<Option<Arc<PublicSite>>> {
+    match module {
+        _ if !matches.get_flag("web") => Ok(None),
+        None => Err(Failure::unusable(
+            "--web needs the world as a WebAssembly module, which this executable was built without\n\
+             Build it again with `nslc build FILE.nsl --web`.",
+        )),
+        Some(_) if addresses.iter().all(|address| address.page().is_none()) => Err(Failure::unusable(
+            "--web needs an address that a browser can reach, which quic:// is not\nAdd --listen wss://HOST:PORT.",
+        )),
+        Some(module) => Ok(Some(PublicSite::new(program, module).into())),
+    }
 }
 
 pub fn listeners(

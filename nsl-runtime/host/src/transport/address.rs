@@ -41,6 +41,16 @@ impl Address {
         self.host.parse().map_or(self.host == "localhost", |host: IpAddr| host.to_canonical().is_loopback())
     }
 
+    /// Where a browser finds what is served at it, unless it is on UDP.
+    pub fn page(&self) -> Option<String> {
+        let scheme = match self.transport {
+            Transport::Tcp | Transport::WebSocket => "http",
+            Transport::SecureWebSocket => "https",
+            Transport::Quic => return None,
+        };
+        Some(format!("{scheme}://{}/", Address { transport: Transport::Tcp, path: String::new(), ..self.clone() }))
+    }
+
     /// The same transport at the place where a socket was bound.
     pub fn at(&self, socket: SocketAddr) -> Address {
         Address { host: socket.ip().to_string(), port: socket.port(), ..self.clone() }

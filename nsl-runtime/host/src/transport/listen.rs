@@ -9,7 +9,7 @@ use std::time::Duration;
 use socket2::{Domain, Socket, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::{JoinSet, spawn_local};
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_rustls::TlsAcceptor;
 
 use super::address::Transport;
@@ -17,8 +17,9 @@ use super::gate::Pass;
 use super::hub::Board;
 use super::link::{Duplex, Link, web_socket_config};
 use super::throttle::Throttled;
-use super::{Address, Certificate, Gate, LineLimits, quic};
+use super::{Address, Certificate, Gate, LineLimits, browser, quic};
 use crate::error::{Error, ErrorKind};
+use crate::web::PublicSite;
 
 /// After a restart, every client comes back at once.
 const BACKLOG: i32 = 4096;
@@ -30,6 +31,8 @@ pub struct Listeners {
     sockets: Vec<(Address, Bound)>,
     certificate: Option<Certificate>,
     gate: Arc<Gate>,
+    /// What every address on TCP gives to a browser.
+    pub site: Option<Arc<PublicSite>>,
 }
 
 enum Bound {
@@ -48,7 +51,7 @@ impl Listeners {
     pub fn bind(addresses: &[Address], certificate: Option<Certificate>, gate: Gate) -> Result<Listeners, Error> {
         let is_encrypted = addresses.iter().any(Address::is_encrypted);
         let certificate = is_encrypted.then(|| certificate.unwrap_or_else(Certificate::generate));
-        let mut listeners = Listeners { sockets: Vec::new(), certificate, gate: gate.into() };
+        let mut listeners = Listeners { sockets: Vec::new(), certificate, gate: gate.into(), site: None };
         for address in addresses {
             let failed = |cause| Error::new(ErrorKind::System, format!("cannot listen on {address}: {cause}"));
             let (socket, place) = bind(address).map_err(failed)?;
@@ -82,7 +85,13 @@ impl Listeners {
                     let tls = certificate.map(|certificate| Arc::new(certificate.server_config()).into());
                     let upgrade =
                         if address.transport == Transport::Tcp { Upgrade::None } else { Upgrade::WebSocket(tls) };
-                    tasks.spawn_local(accept_tcp(TcpListener::from_std(socket)?, upgrade, gate, board))
+                    tasks.spawn_local(accept_tcp(
+                        TcpListener::from_std(socket)?,
+                        upgrade,
+                        self.site.clone(),
+                        gate,
+                        board,
+                    ))
                 }
             };
         }
@@ -108,13 +117,19 @@ fn bind(address: &Address) -> io::Result<(Bound, SocketAddr)> {
     socket.local_addr().map(|place| (Bound::Tcp(socket), place))
 }
 
-async fn accept_tcp(listener: TcpListener, upgrade: Upgrade, gate: Arc<Gate>, board: Rc<Board>) {
+async fn accept_tcp(
+    listener: TcpListener,
+    upgrade: Upgrade,
+    site: Option<Arc<PublicSite>>,
+    gate: Arc<Gate>,
+    board: Rc<Board>,
+) {
     let mut failures = 0u64;
     loop {
         match listener.accept().await {
             Ok((stream, peer)) => {
                 if let Some(pass) = gate.admit(peer.ip()) {
-                    welcome(&board, pass, peer, shake_hands(stream, upgrade.clone(), board.limits));
+                    welcome(&board, pass, peer, shake_hands(stream, upgrade.clone(), site.clone(), board.limits));
                 }
             }
             // The peer gave up, and the next need not wait for that.
@@ -130,16 +145,30 @@ async fn accept_tcp(listener: TcpListener, upgrade: Upgrade, gate: Arc<Gate>, bo
     }
 }
 
-async fn shake_hands(stream: TcpStream, upgrade: Upgrade, limits: LineLimits) -> io::Result<Link> {
+/// Gives no link to a browser that came for a file.
+async fn shake_hands(
+    stream: TcpStream,
+    upgrade: Upgrade,
+    site: Option<Arc<PublicSite>>,
+    limits: LineLimits,
+) -> io::Result<Option<Link>> {
+    let deadline = Instant::now() + limits.handshake;
     stream.set_nodelay(true)?;
-    let Upgrade::WebSocket(tls) = upgrade else { return Ok(Link::tcp(stream, &limits)) };
+    let tls = match upgrade {
+        Upgrade::WebSocket(tls) => tls,
+        Upgrade::None if site.is_some() && timeout_at(deadline, browser::speaks_http(&stream)).await?? => None,
+        Upgrade::None => return Ok(Some(Link::tcp(stream, &limits))),
+    };
     let stream = Throttled::new(stream, limits.read_bytes_per_second);
     let stream: Box<dyn Duplex> = match tls {
-        Some(tls) => Box::new(tls.accept(stream).await?),
+        Some(tls) => Box::new(timeout_at(deadline, tls.accept(stream)).await??),
         None => Box::new(stream),
     };
-    let socket = tokio_tungstenite::accept_async_with_config(stream, web_socket_config(&limits)).await;
-    socket.map(Link::web_socket).map_err(io::Error::other)
+    if let Some(site) = site {
+        return browser::serve(stream, site, limits).await;
+    }
+    let socket = timeout_at(deadline, tokio_tungstenite::accept_async_with_config(stream, web_socket_config(&limits)));
+    socket.await?.map(|socket| Some(Link::web_socket(socket))).map_err(io::Error::other)
 }
 
 async fn accept_quic(endpoint: quinn::Endpoint, gate: Arc<Gate>, board: Rc<Board>) {
@@ -149,13 +178,14 @@ async fn accept_quic(endpoint: quinn::Endpoint, gate: Arc<Gate>, board: Rc<Board
             // This costs a round trip, and keeps a forged address from taking up a place.
             let _ = incoming.retry();
         } else if let Some(pass) = gate.admit(peer.ip()) {
-            welcome(&board, pass, peer, async move {
+            let handshake = async move {
                 let connection = incoming.await?;
                 // Only now, since a hello that waits behind a lost handshake packet makes the line seem very slow.
                 connection.set_max_concurrent_bi_streams(1u32.into());
                 let stream = connection.accept_bi().await?;
-                Ok(Link::quic(connection, stream, &limits))
-            });
+                Ok(Some(Link::quic(connection, stream, &limits)))
+            };
+            welcome(&board, pass, peer, async move { timeout(limits.handshake, handshake).await? });
         } else {
             incoming.refuse();
         }
@@ -166,15 +196,15 @@ fn welcome(
     board: &Rc<Board>,
     pass: Pass,
     peer: SocketAddr,
-    handshake: impl Future<Output = io::Result<Link>> + 'static,
+    handshake: impl Future<Output = io::Result<Option<Link>>> + 'static,
 ) {
     // Boxed, so that its buffers are freed once it is over.
     let (board, handshake) = (Rc::clone(board), Box::pin(handshake));
     spawn_local(async move {
-        match timeout(board.limits.handshake, handshake).await {
-            Ok(Ok(link)) => board.carry(board.new_id(), link, peer).await,
-            Ok(Err(cause)) => tracing::debug!(%peer, cause = cause.to_string(), "a handshake failed"),
-            Err(_) => tracing::debug!(%peer, "a handshake took too long"),
+        match handshake.await {
+            Ok(Some(link)) => board.carry(board.new_id(), link, peer).await,
+            Ok(None) => {}
+            Err(cause) => tracing::debug!(%peer, cause = cause.to_string(), "a handshake failed"),
         }
         drop(pass);
     });

@@ -5,6 +5,7 @@
 //! frame costs one wake-up between threads, and about one write and one read for each connection.
 
 mod address;
+mod browser;
 mod certificate;
 mod congestion;
 mod dial;

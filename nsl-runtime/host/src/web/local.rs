@@ -1,11 +1,14 @@
 //! A page for this machine's user alone.
 
 use std::net::TcpListener;
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::{env, fs};
 
 use clap::ArgMatches;
 
 use super::confined;
+use crate::arguments::BOOKMARK_VARIABLE;
 use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::http::{HttpServer, Request, Response, StatusCode};
@@ -15,12 +18,15 @@ use crate::transport::Address;
 pub struct LocalSite {
     listener: TcpListener,
     opens_browser: bool,
+    bookmark: Option<PathBuf>,
 }
 
 impl LocalSite {
     /// Follows `--listen` and `--no-open`.
     pub fn bind(matches: &ArgMatches) -> Result<LocalSite> {
-        let given = matches.get_one::<String>("listen").map_or("0", String::as_str);
+        let bookmark = env::var_os(BOOKMARK_VARIABLE).map(PathBuf::from);
+        let earlier = bookmark.as_ref().and_then(|path| fs::read_to_string(path).ok());
+        let given = earlier.as_ref().or(matches.get_one("listen")).map_or("0", String::as_str);
         let place = given.strip_prefix("http://").unwrap_or(given);
         let address = place.parse::<Address>().ok().filter(|_| !place.contains("://")).ok_or_else(|| {
             Failure::unusable(format!("`{}` is no address for a page; write PORT or HOST:PORT", given.escape_debug()))
@@ -34,7 +40,7 @@ impl LocalSite {
         let host = if address.host == "localhost" { "127.0.0.1" } else { &address.host };
         let listener = TcpListener::bind((host, address.port))
             .map_err(|cause| Failure::unusable(format!("cannot listen on {address}: {cause}")))?;
-        Ok(LocalSite { listener, opens_browser: !matches.get_flag("no-open") })
+        Ok(LocalSite { listener, opens_browser: earlier.is_none() && !matches.get_flag("no-open"), bookmark })
     }
 
     /// Announces the page, and serves it until the result is dropped. `routes` hears from the page alone.
@@ -51,6 +57,9 @@ impl LocalSite {
         };
         let server = HttpServer::start(self.listener, Arc::new(guarded))
             .map_err(|cause| Failure::unusable(format!("cannot serve the page: {cause}")))?;
+        if let Some(path) = &self.bookmark {
+            fs::write(path, server.address.to_string()).map_err(Failure::cannot("write", path))?;
+        }
         let url = format!("http://{}/", server.address);
         console.hide_progress();
         console.report(&format!("listening {}\n", server.address));

@@ -1,8 +1,11 @@
 //! The web pages, whose sources are in `pages/`. They are embedded as they are, and load nothing from elsewhere.
 
+pub mod game;
 mod local;
+mod public;
 
 pub use self::local::LocalSite;
+pub use self::public::PublicSite;
 use crate::http::{Request, Response, StatusCode};
 
 /// Files in `pages/`, each with its path from there.

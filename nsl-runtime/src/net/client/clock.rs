@@ -64,6 +64,14 @@ impl Clock {
         (position as u64).clamp(least, most)
     }
 
+    /// The way up, by the last report, and the way down of the update for `frame`. The clocks' offsets cancel out.
+    pub fn round_trip_ms(&self, frame: u64, arrived: Duration) -> u64 {
+        let up =
+            self.latenesses_ms.back().map_or(0.0, |&lateness| lateness as f64 / 1000.0) - self.stride.as_secs_f64();
+        let down = arrived.saturating_sub(self.origin).as_secs_f64() - frame as f64 / self.fps;
+        ((up + down) * 1000.0) as u64
+    }
+
     /// How far it is into its frame.
     pub fn fraction(&self) -> f32 {
         self.position.map_or(1.0, |(position, _)| position.fract() as f32)

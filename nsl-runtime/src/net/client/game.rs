@@ -105,6 +105,7 @@ impl Game {
             books.stats.inputs_confirmed += books.outbox.confirm(pace.applied);
             books.stats.confirmed_frames += 1;
             self.confirmed += 1;
+            books.stats.round_trip_ms = self.clock.round_trip_ms(self.confirmed - self.base, line.last_heard);
         }
         Ok(())
     }

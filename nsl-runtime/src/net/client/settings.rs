@@ -78,6 +78,8 @@ pub struct ClientStats {
     pub resumes: u64,
     /// How far it is ahead of the last confirmed frame now.
     pub lead_frames: u64,
+    /// The latest measure of the time to the server and back, with the server's work on a frame.
+    pub round_trip_ms: u64,
 }
 
 /// The objects that a client held at the end of a confirmed frame.
