@@ -18,7 +18,7 @@ fn main() -> Outcome {
     if env::args().any(|argument| argument == "--corpus") {
         return compile_corpus();
     }
-    for world in ["torture", "yard"] {
+    for world in ["torture", "traders", "yard"] {
         Build::new(format!("worlds/{world}.nsl")).deny_warnings(true).compile();
     }
     // Much of the corpus draws warnings on purpose, so a second process compiles it, and they are left out.

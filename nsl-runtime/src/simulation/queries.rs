@@ -72,8 +72,14 @@ impl Simulation {
 
     /// The whole state of one of those.
     pub fn inspect(&self, id: Ref) -> Option<Object> {
-        let store = self.store_of(id)?;
-        store.directory.find(id).map(|handle| self.read_with_stack(|| store.inspect(handle)))
+        self.inspect_in(self.region_of(id)?, id)
+    }
+
+    /// Likewise, as one region has it. In the frame in which an object moves, that differs between two.
+    pub fn inspect_in(&self, region: &str, id: Ref) -> Option<Object> {
+        let store = &self.region_named(region)?.store;
+        let handle = store.directory.find(id).filter(|&handle| store.directory.status(handle).is_held())?;
+        Some(self.read_with_stack(|| store.inspect(handle)))
     }
 
     /// An event, or any other record, as NSL prints it.

@@ -6,7 +6,7 @@ use nsl_runtime::inspect::Object;
 use nsl_runtime::net::{Audit, Server, Stage};
 use nsl_runtime::raw::{Input, difference_between};
 use nsl_runtime::schema::ClassKind;
-use nsl_runtime::{Client, OutputKind, Parcel, Ref};
+use nsl_runtime::{Client, OutputKind, Parcel, Ref, Str};
 
 use crate::Peer;
 
@@ -16,8 +16,8 @@ type Events = BTreeMap<Ref, Vec<Parcel>>;
 /// The end of one frame on the server.
 #[derive(Default)]
 struct Truth {
-    /// The ordinary ones, and their events.
-    objects: BTreeMap<Ref, Object>,
+    /// The ordinary ones by region, and their events. One that has just left a region is in both.
+    objects: BTreeMap<Str, BTreeMap<Ref, Object>>,
     events: Events,
     players: BTreeMap<String, Outlook>,
 }
@@ -63,12 +63,16 @@ impl Judge {
     pub fn note_frame(&mut self, server: &Server) {
         let (world, mut truth) = (server.world(), Truth::default());
         let classes = world.program().schema().classes;
-        let ordinary =
-            world.objects().into_iter().filter(|id| classes[id.class() as usize].kind == ClassKind::Ordinary);
-        truth.objects = ordinary.filter_map(|id| Some((id, world.inspect(id)?))).collect();
+        let is_ordinary = |id: &Ref| classes[id.class() as usize].kind == ClassKind::Ordinary;
+        let ordinary = Vec::from_iter(world.objects().into_iter().filter(is_ordinary));
+        for region in world.region_names() {
+            let objects = ordinary.iter().filter_map(|&id| Some((id, world.inspect_in(region, id)?)));
+            truth.objects.insert(region.clone(), objects.collect());
+        }
         for who in world.players() {
-            let sees = |&id: &Ref| if server.settings().view_all { world.is_alive(id) } else { world.sees(&who, id) };
-            let view = truth.objects.keys().copied().filter(sees).collect();
+            let objects = world.whereabouts(&who).and_then(|region| truth.objects.get(&region));
+            let living = objects.into_iter().flatten().filter(|(_, object)| !object.ended).map(|(&id, _)| id);
+            let view = living.filter(|&id| server.settings().view_all || world.sees(&who, id)).collect();
             let was_commanded =
                 server.inputs().iter().any(|input| matches!(input, Input::Command(it, _) if *it == who));
             truth.players.insert(name_of(&who), Outlook { view, was_commanded, private_events: Vec::new() });
@@ -77,7 +81,7 @@ impl Judge {
             let OutputKind::Event(event) = &output.kind else { continue };
             let list = match &output.to {
                 Some(who) => Some(&mut truth.players.entry(name_of(who)).or_default().private_events),
-                None => truth.objects.contains_key(&output.by).then(|| truth.events.entry(output.by).or_default()),
+                None => is_ordinary(&output.by).then(|| truth.events.entry(output.by).or_default()),
             };
             list.into_iter().for_each(|list| list.push(event.clone()));
         }
@@ -86,11 +90,11 @@ impl Judge {
 
     /// Checks a frame that a client confirmed in its last update.
     pub fn check_frame(&self, peer: &Peer, audit: &Audit) {
-        let (Audit { frame, objects, .. }, name) = (audit, &peer.name);
+        let (Audit { frame, region, objects, .. }, name) = (audit, &peer.name);
         let truth = &self.frames[frame];
         for ours in objects {
             let (id, class) = (ours.id, ours.class);
-            let Some(theirs) = truth.objects.get(&id) else {
+            let Some(theirs) = truth.objects[region].get(&id) else {
                 panic!("in frame {frame}, {name} holds {class}{id}, which is no ordinary object of the server")
             };
             if ours != theirs {
@@ -112,9 +116,9 @@ impl Judge {
         // A player gets the frame in which it is kicked.
         let gone = Outlook::default();
         let outlook = truth.players.get(name).unwrap_or(&gone);
-        let is_due = |by: Ref| match self.sees(name, frame - 1, by) && !peer.is_arriving {
+        let is_due = |by: Ref| match self.sees(name, frame - 1, by) {
             _ if outlook.was_commanded => confirmed.contains_key(&by),
-            is_seen => is_seen,
+            is_seen => is_seen && (!peer.is_arriving || confirmed.contains_key(&by)),
         };
         let mut due: Events = truth.events.clone().into_iter().filter(|&(by, _)| is_due(by)).collect();
         if !outlook.private_events.is_empty() {

@@ -22,6 +22,11 @@ pub mod torture {
     nsl_runtime::include_world!("torture");
 }
 
+/// Objects that roam between regions and pay one another.
+pub mod traders {
+    nsl_runtime::include_world!("traders");
+}
+
 /// A quiet world, for tests of one thing at a time.
 pub mod yard {
     nsl_runtime::include_world!("yard");

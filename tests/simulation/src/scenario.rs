@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::num::NonZeroU32;
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -84,10 +85,15 @@ fn world_settings(program: &Program, random: &mut Rng) -> Settings {
             "GRID" | "CELLS" => ParamValue::Int(random.i64(3..6)),
             "POINTS" | "CRITTERS" | "SHEEP" | "BOTS" => ParamValue::Int(random.i64(4..14)),
             "PEBBLES" => ParamValue::Int(if random.u8(..12) == 0 { 300 } else { 0 }),
+            "RESTLESSNESS" => ParamValue::Int(pick(random, &[1, 2, 4, 12])),
+            "REGIONS" => ParamValue::Int(pick(random, &[2, 3])),
             "DIRECTS" => ParamValue::Bool(random.bool()),
             _ => continue,
         };
         settings.params.insert(name.into(), value);
+    }
+    if settings.seed.is_multiple_of(4) {
+        settings.region_delay = NonZeroU32::MIN.saturating_add(2);
     }
     settings
 }

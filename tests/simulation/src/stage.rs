@@ -253,6 +253,8 @@ impl Stage {
                 self.judge.check_frame(peer, &audit);
             }
             audit.news.iter().for_each(|&kind| self.tally.add(format!("frames with {kind}"), 1));
+            let has_moved = peer.last_audit.as_ref().is_some_and(|last| last.region != audit.region);
+            self.tally.add("frames with another region", has_moved.into());
             self.tally.add("objects compared", audit.objects.len() as u64);
             (peer.is_arriving, peer.last_audit) = (false, Some(audit));
         }

@@ -86,6 +86,8 @@ pub struct ClientStats {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Audit {
+    /// The region that it was in.
+    pub region: nsl_std::Str,
     /// The frame.
     pub frame: u64,
     /// In object order.

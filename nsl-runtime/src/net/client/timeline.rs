@@ -91,7 +91,9 @@ impl Timeline {
             self.desync = Some(Desync::noticed(frame, sign));
         }
         let events = findings.events.into_iter().chain(update.events).collect();
-        Ok(Confirmed { events, needs_repair, repaired, audit: objects.map(|objects| Audit { frame, objects, news }) })
+        let region = &self.world().store().rules.place.name;
+        let audit = objects.map(|objects| Audit { region: region.clone(), frame, objects, news });
+        Ok(Confirmed { events, needs_repair, repaired, audit })
     }
 
     /// Runs one more frame, with these inputs of the player `who`.

@@ -171,6 +171,8 @@ impl Replica {
         if let Some(place) = place.filter(|&place| *place != self.place) {
             let old = std::mem::replace(self, Replica::new(self.name.clone(), self.is_spectator, 0, world.fps()));
             (self.place, self.is_entering, self.allowance) = (place.clone(), true, old.allowance);
+            // So that it hears the events of its first frame there.
+            self.has_backlog = true;
         }
     }
 
