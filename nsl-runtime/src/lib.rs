@@ -95,6 +95,9 @@ pub mod abi;
 mod api;
 mod border;
 mod client;
+#[cfg(feature = "cluster")]
+#[doc(hidden)]
+pub mod cluster;
 mod codec;
 mod compare;
 #[doc(hidden)]
@@ -110,6 +113,7 @@ pub mod inspect;
 pub mod net;
 mod object;
 mod output;
+mod packed;
 #[doc(hidden)]
 pub mod persist;
 mod program;

@@ -61,7 +61,7 @@ impl Reason {
         !matches!(self, Reason::TooSlow | Reason::Silence | Reason::Shutdown | Reason::Lost | Reason::Moved)
     }
 
-    pub(super) fn because(self, detail: impl ToString) -> Goodbye {
+    pub(crate) fn because(self, detail: impl ToString) -> Goodbye {
         Goodbye { reason: self, detail: detail.to_string() }
     }
 }

@@ -10,19 +10,26 @@
 //! | `replicate` | works out what each client cannot compute |
 //! | `server` | logins, sessions, inputs and limits |
 //! | `client` | confirms, rolls back and predicts |
+//! | `navigator` | dials for a client, and follows a cluster's `directions` |
 
 mod allowance;
 mod client;
+pub(crate) mod directions;
 mod framing;
 mod ghost;
 mod goodbye;
+mod navigator;
 pub(crate) mod replicate;
 mod server;
 mod wire;
 
 pub use client::{Audit, Client, ClientSettings, ClientStats, Desync, EventReport, Stage, Status, SubmitError};
+pub use directions::NodeId;
 pub use framing::{Deframer, frame};
 pub use goodbye::{Goodbye, Reason};
+pub use navigator::{Dialler, Navigator};
+#[cfg(feature = "cluster")]
+pub(crate) use server::Bearing;
 pub use server::{Admission, Authenticator, ConnectionId, Notice, Server, ServerSettings, SessionStats};
 pub use wire::{DATAGRAM_BYTES, INPUT_WINDOW, Login, NAME_BYTES, PROTOCOL_VERSION, TOKEN_BYTES};
 
@@ -40,6 +47,22 @@ pub enum Packet {
 /// Whether what a server has sent came as a datagram.
 pub(crate) fn is_datagram(bytes: &[u8]) -> bool {
     matches!(wire::ToClient::read(bytes), Ok(wire::ToClient::Repeats(_)))
+}
+
+#[cfg(feature = "cluster")]
+impl Packet {
+    pub(crate) fn goodbye(goodbye: &Goodbye) -> Packet {
+        Packet::Message(wire::ToClient::Goodbye(goodbye.clone()).to_bytes())
+    }
+
+    /// Whether it is a goodbye, or the close that follows one.
+    pub(crate) fn is_parting(&self) -> bool {
+        match self {
+            Packet::Message(bytes) => matches!(wire::ToClient::read(bytes), Ok(wire::ToClient::Goodbye(_))),
+            Packet::Datagram(_) => false,
+            Packet::Close => true,
+        }
+    }
 }
 
 /// The frames between two hashes. Both ends know them, so that a predicted frame can be hashed while it is there.

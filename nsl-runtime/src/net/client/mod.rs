@@ -22,6 +22,7 @@ use self::line::Line;
 use self::outbox::Outbox;
 pub use self::outbox::SubmitError;
 pub use self::settings::{Audit, ClientSettings, ClientStats, Status};
+use super::directions::DIRECTIONS;
 use super::wire::{Hello, Ticket, ToServer, Welcome};
 use super::{Goodbye, Login, NAME_BYTES, Packet, Reason, TOKEN_BYTES};
 use crate::id::{LAST_FRAME, Ref};
@@ -95,15 +96,21 @@ impl Client {
             let limits = format!("a name has at most {NAME_BYTES} bytes, and a token {TOKEN_BYTES}");
             return self.hang_up(Reason::Refused.because(limits));
         }
-        let ticket = self.unused_ticket.clone().or_else(|| self.game.as_ref().map(|game| game.ticket.clone()));
-        let hello = Hello { fingerprint: self.program.fingerprint(), login: self.login.clone(), ticket };
-        self.line.send(&ToServer::Hello(hello), &mut self.books.stats);
+        let hello = self.hello();
+        self.line.send(&hello, &mut self.books.stats);
         self.status = Status::Greeting;
+    }
+
+    pub(super) fn hello(&self) -> ToServer {
+        let newest = self.line.welcome.as_ref().map(|welcome| &welcome.ticket).or(self.unused_ticket.as_ref());
+        let ticket = newest.or(self.game.as_ref().map(|game| &game.ticket)).cloned();
+        ToServer::Hello(Hello { fingerprint: self.program.fingerprint(), login: self.login.clone(), ticket })
     }
 
     /// Takes a message or a datagram. It takes effect in the next [`update`](Client::update).
     pub fn receive(&mut self, bytes: &[u8], now: Duration) {
-        if self.is_connected() {
+        // A node's directions are for the navigator, if there is one.
+        if self.is_connected() && bytes.first() != Some(&DIRECTIONS) {
             match self.line.receive(bytes, now, &mut self.books.stats) {
                 Ok(None) => {}
                 Ok(Some(goodbye)) => self.hang_up(goodbye),

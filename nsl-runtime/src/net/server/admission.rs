@@ -44,9 +44,7 @@ impl Server {
         if let Some(region) = hello.ticket.as_ref().and_then(|ticket| self.region_elsewhere(&ticket.name)) {
             return Err(Reason::Moved.because(region));
         }
-        let is_valid =
-            |it: &&Ticket| self.sessions.contains_key(&it.name) && self.ticket(&it.name).as_ref() == Some(it);
-        let ticket = hello.ticket.as_ref().filter(is_valid);
+        let ticket = hello.ticket.as_ref().filter(|_| self.honours(hello));
         let name = match ticket {
             Some(ticket) => ticket.name.clone(),
             None => self.join(&hello.login)?,
@@ -55,6 +53,12 @@ impl Server {
             self.close(old, Reason::Replaced.into());
         }
         Ok((name, ticket.is_some()))
+    }
+
+    /// Whether its ticket is that of a session here.
+    pub(super) fn honours(&self, hello: &Hello) -> bool {
+        let ticket = hello.ticket.as_ref();
+        ticket.is_some_and(|it| self.sessions.contains_key(&it.name) && self.ticket(&it.name).as_ref() == Some(it))
     }
 
     fn join(&mut self, login: &Login) -> Result<Str, Goodbye> {

@@ -1,6 +1,8 @@
 //! The server's end of every session.
 
 mod admission;
+#[cfg(feature = "cluster")]
+mod bearing;
 mod seat;
 mod settings;
 
@@ -11,6 +13,8 @@ use std::time::Duration;
 use nsl_std::Str;
 
 pub use self::admission::{Admission, Authenticator};
+#[cfg(feature = "cluster")]
+pub(crate) use self::bearing::Bearing;
 use self::seat::Seat;
 pub use self::settings::ServerSettings;
 use super::replicate::Replicator;
