@@ -10,6 +10,12 @@ import { open, until } from "./harness.js";
  */
 
 export const RINK = "tests/browser/rink.nsl";
+/**
+ * A whole program, with no players and no camera.
+ * @param {string} color
+ */
+export const spot = (color) =>
+  `class Spot { void execute() { wait; } draw { circle(vec2(7, 7), 1, ${color}); } }\nnew Spot();\n`;
 export const MARKUP = '<img src=x onerror=alert(1)>"&amp;';
 export const [RED, GREEN, BLUE, MAGENTA] = [0xff0000, 0x00ff00, 0x0000ff, 0xff00ff];
 /** Five pixels to one of the rink's units, whatever the overlay takes of the height. */

@@ -18,6 +18,8 @@ export const nslc = join(target, "debug/nslc");
 const environment = { ...process.env, NSL_CACHE_DIR: join(target, "nsl-cache") };
 /** Only a failure takes this long, or a machine that is very busy. */
 export const PATIENCE = 90_000;
+/** Allows for a first build of the runtime. */
+export const BUILD_PATIENCE = 1_200_000;
 
 /**
  * Compiles a world, and gives its executable. For quick turns, NSL_BUILD names a command that does so instead.

@@ -19,11 +19,12 @@ import {
   reach,
   read,
   see,
+  spot,
   statusOf,
   steer,
   UPGRADE,
 } from "./game.js";
-import { build, nslc, open, Process, scratch, until } from "./harness.js";
+import { BUILD_PATIENCE, build, nslc, open, Process, scratch, until } from "./harness.js";
 
 /** @import { Test } from "./harness.js" */
 
@@ -179,20 +180,16 @@ test("a given server is joined with a token for each tab, over QUIC with loss", 
   await until("both to leave", () => /ann leaves/.test(server.stdout) && /bob leaves/.test(server.stdout));
 });
 
-test("--watch opens one page, which comes back after each save", { skip: process.platform !== "linux" }, async (t) => {
+test("--watch opens one page, which comes back after each save", async (t) => {
   const folder = scratch(t);
   const [source, opener, opened] = ["spot.nsl", "xdg-open", "opened"].map((name) => joinPath(folder, name));
-  const save = (/** @type {string} */ color) =>
-    writeFileSync(
-      source,
-      `class Spot { void execute() { wait; } draw { circle(vec2(7, 7), 1, ${color}); } }\nnew Spot();\n`,
-    );
+  const save = (/** @type {string} */ color) => writeFileSync(source, spot(color));
   writeFileSync(opener, '#!/bin/sh\necho "$1" >> "$(dirname "$0")/opened"\n');
   writeFileSync(opened, "");
   chmodSync(opener, 0o755);
   save("0xff0000");
   const game = new Process(t, nslc, ["play", source, "--watch"], { PATH: folder + delimiter + process.env.PATH });
-  await game.says(/^listening/m, 1_200_000);
+  await game.says(/^listening/m, BUILD_PATIENCE);
   const page = await join(t, await game.url());
   // It has no players and no camera, and is shown all the same.
   await see(page, RED, 50, 30);
@@ -202,6 +199,12 @@ test("--watch opens one page, which comes back after each save", { skip: process
   await game.says(/the last good world keeps running/);
   await reach(page, "playing");
   save("0x00ff00");
+  await game.says(/listening.*listening/s, BUILD_PATIENCE);
   await see(page, GREEN, 50, 30);
   assert.equal(readFileSync(opened, "utf8"), `${await game.url()}\n`);
+
+  const stranger = play(t, await game.says(/.*can join at (\S+)\n/s));
+  await read(await join(t, await stranger.url(), {}, "closed"), "#banner", "a different program");
+  assert.equal(await stranger.ended, 2);
+  assert.match(stranger.stderr, /a different program/);
 });

@@ -16,11 +16,13 @@ import {
   RINK,
   reach,
   read,
+  see,
+  spot,
   statusOf,
   steer,
   UPGRADE,
 } from "./game.js";
-import { build, nslc, Process, scratch, until } from "./harness.js";
+import { BUILD_PATIENCE, build, nslc, Process, scratch, until } from "./harness.js";
 
 /** @import { Test } from "./harness.js" */
 
@@ -97,6 +99,21 @@ test("a player logs in with a token over TLS, and resumes after the server resta
   await steer([page], "ArrowDown", RED, 95, 55);
   assert.doesNotMatch(again.server.stdout, /joins/);
   assert.ok(asked.length > 0 && asked.every((it) => !it.includes(token)));
+});
+
+test("an open page loads the new module when the server comes back with another program", async (t) => {
+  const source = joinPath(scratch(t), "spot.nsl");
+  writeFileSync(source, spot("0xff0000"));
+  // The port has to outlast a restart, so an earlier server finds one.
+  const scout = await serve(t, ["--listen", "ws://127.0.0.1:0"]);
+  await scout.server.stop();
+  const options = ["--web", "--watch", "--view-all", "--metrics", "off", "--listen", scout.address];
+  const server = new Process(t, nslc, ["serve", source, ...options]);
+  const page = await join(t, await server.says(/url="(\S+)"/, BUILD_PATIENCE));
+  await see(page, RED, 50, 30);
+  writeFileSync(source, spot("0x00ff00"));
+  await page.waitForEvent("load", { timeout: BUILD_PATIENCE });
+  await see(page, GREEN, 50, 30);
 });
 
 test("the module is compressed, needs no glue, and holds neither source nor this machine's paths", async (t) => {

@@ -165,6 +165,11 @@ impl Tab {
         self.draw();
     }
 
+    /// Where it stands with the server.
+    pub fn status(&self) -> &Status {
+        self.session.status()
+    }
+
     /// Takes the next thing to do.
     pub fn poll(&mut self) -> Option<Order> {
         self.orders.pop_front()

@@ -36,6 +36,4 @@ export function askForLogin(last, join) {
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     join(name.value, token.value);
   };
-  // The keys that a player is holding must not type into it.
-  form.querySelector("button")?.focus();
 }

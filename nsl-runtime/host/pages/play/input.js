@@ -62,7 +62,7 @@ export class Input {
   /** @param {KeyboardEvent} event */
   #press(event) {
     const { code } = event;
-    if (isControl(event.target) || event.metaKey) return;
+    if (isControl(event.target) || event.metaKey || document.body.dataset.state === "closed") return;
     // Shift and Tab is left as the way to the overlay.
     const isTaken = code === "Tab" ? !event.shiftKey : TAKEN.test(code);
     if (isTaken && !event.ctrlKey) event.preventDefault();

@@ -35,7 +35,7 @@ export class Login {
   constructor(stem, isPublic) {
     this.#stem = stem;
     this.#attempts = isPublic ? COUNTED : 0;
-    if (!this.readFragment() && !this.name && !this.token) this.tryAnother();
+    if (!this.readFragment() && !this.name.startsWith(stem ?? "player")) this.tryAnother();
   }
 
   /** Takes `#name=…&token=…`, which no server or proxy gets to see, out of the address bar and the history. */

@@ -1,6 +1,6 @@
 //! The page of `play`, and the tabs that have it open.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 
 use clap::ArgMatches;
@@ -13,7 +13,7 @@ use tokio_tungstenite::tungstenite::Message;
 
 use super::tab::{self, Page};
 use crate::console::Console;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::http::{HttpServer, Response, Socket, StatusCode};
 use crate::transport::Target;
 use crate::web::{self, LocalSite};
@@ -45,6 +45,8 @@ pub struct Lobby {
     pub program: &'static Program,
     pub target: Arc<Target>,
     pub faults: Faults,
+    /// Why no tab can join the server, once one has found that out.
+    pub mismatch: OnceLock<String>,
     settings: ClientSettings,
     name: Option<String>,
     /// Those that no tab is using. The next is the last.
@@ -70,7 +72,16 @@ impl Lobby {
         settings.local_lag = matches.get_one("local-lag").copied().unwrap_or(settings.local_lag);
         tokens.reverse();
         let name = matches.get_one("name").cloned();
-        Lobby { program, target, faults, settings, name, tokens: tokens.into(), tabs: Mutex::default() }
+        Lobby {
+            program,
+            target,
+            faults,
+            mismatch: OnceLock::new(),
+            settings,
+            name,
+            tokens: tokens.into(),
+            tabs: Mutex::default(),
+        }
     }
 
     pub fn open(self, site: LocalSite, console: &Console) -> Result<OpenLobby> {
@@ -123,6 +134,12 @@ impl Lobby {
         let lent = login.token.is_none().then(|| lock(&self.tokens).pop()).flatten();
         login.token = login.token.or(lent.clone());
         tab::run(self, Tab::new(self.program, login, self.settings.clone()), page, || lock(&self.tokens).extend(lent));
+    }
+}
+
+impl OpenLobby {
+    pub fn check(&self) -> Result<()> {
+        self.lobby.mismatch.get().map_or(Ok(()), |mismatch| Err(Failure::unusable(mismatch)))
     }
 }
 

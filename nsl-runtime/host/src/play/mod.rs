@@ -49,8 +49,9 @@ fn visit(
     let target = Arc::new(Target::new(address, pin)?);
     knock(&target)?;
     let interrupt = Interrupt::watch();
-    let _lobby = Lobby::new(program, matches, target, tokens, Faults::default()).open(site, console)?;
+    let lobby = Lobby::new(program, matches, target, tokens, Faults::default()).open(site, console)?;
     while !interrupt.has_come() {
+        lobby.check()?;
         thread::sleep(POLL);
     }
     Ok(Status::Success)

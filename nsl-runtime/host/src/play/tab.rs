@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use nsl_runtime::Limits;
-use nsl_runtime::net::{ClientSettings, ConnectionId, Packet};
+use nsl_runtime::net::{ClientSettings, ConnectionId, Packet, Reason, Status};
 use nsl_runtime::raw::with_deep_stack;
 use nsl_runtime::tab::{Order, Tab};
 use serde_json::json;
@@ -31,6 +31,11 @@ pub fn run(lobby: &Lobby, tab: Tab, page: Page, gone: impl FnOnce()) {
     let mut seat = Seat { lobby, tab, page, hub, connection: None, epoch: Instant::now(), told_faults: 0 };
     with_deep_stack(Limits::default().depth, || seat.play());
     gone();
+    if let Status::Closed(goodbye) = seat.tab.status()
+        && matches!(goodbye.reason, Reason::OtherProgram | Reason::OtherProtocol)
+    {
+        lobby.mismatch.get_or_init(|| format!("cannot join {}: {goodbye}", lobby.target.address));
+    }
     seat.tab.leave(seat.epoch.elapsed());
     seat.obey();
 }
