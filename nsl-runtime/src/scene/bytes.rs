@@ -1,6 +1,9 @@
 //! A scene as a page gets it.
 
+use std::fmt::Display;
+
 use super::{Form, Scene, Shape};
+use crate::output::Cause;
 
 const HAS_CAMERA: u32 = 1;
 const HAS_BACKGROUND: u32 = 2;
@@ -47,7 +50,9 @@ impl Scene {
     pub fn problems(&self) -> Vec<String> {
         let faults = self.faults.iter().map(|(fault, _)| {
             let place = fault.stack.first().map(|place| format!(" in {place}")).unwrap_or_default();
-            format!("an object of {} is not drawn: {}{place}", fault.class.unwrap_or_default(), fault.cause)
+            let cause =
+                if let Cause::StepLimit(_) = fault.cause { &"too many steps" } else { &fault.cause as &dyn Display };
+            format!("an object of {} is not drawn: {cause}{place}", fault.class.unwrap_or_default())
         });
         let lacking = (self.lacking.iter())
             .map(|(class, _)| format!("an object of {class} is not drawn: it reads one that is outside the view"));

@@ -14,8 +14,8 @@ use crate::simulation::Simulation;
 use crate::step::with_deep_stack;
 use crate::store::Store;
 
-/// The most steps for drawing one object, and all the objects of one class. The world's limits do not apply, so that
-/// they can be set for the game alone.
+/// The most steps for drawing one object, and all the objects of one class. The world's limit does not apply, so that
+/// it can be set for the game alone.
 const OBJECT_STEPS: u64 = 1_000_000;
 const CLASS_STEPS: u64 = 20_000_000;
 
