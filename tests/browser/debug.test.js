@@ -1,4 +1,4 @@
-// The replay debugger, on recordings of worlds/camp.nsl.
+// The replay debugger, on recordings of camp.nsl.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -13,7 +13,7 @@ import { build, open, Process, scratch, until } from "./harness.js";
  * @import { Test } from "./harness.js"
  */
 
-const camp = build("tests/browser/worlds/camp.nsl");
+const camp = build("tests/browser/camp.nsl");
 const PLAYER = "<i>ann</i>";
 const SCRIPT = [
   { frame: 5, client: PLAYER, join: true },
@@ -183,7 +183,7 @@ test("debug: the map pans and zooms, and a click chooses an object", async (t) =
   await page.mouse.wheel(0, 400 * Math.LN2);
   await until("the zoom", () => isNear(wolf.x - 160, wolf.y - 55));
   await page.mouse.click(wolf.x - 158, wolf.y - 54);
-  await reads(page, "#object-name", /^Wolf#[0-9a-f]{16}/);
+  await reads(page, "#object-name", /^Wolf #[0-9a-f]{16}/);
 
   await page.click(`${row("prey")} a`);
   await reads(page, "#object-name", /^Hero/);
@@ -199,7 +199,7 @@ test("debug: an object shows its changes, mail, messages and calls, and all text
   await goTo(page, 61);
   await reads(page, "#mailbox .row", "[0] Bite(damage: 2)");
   await page.keyboard.press("ArrowRight");
-  await reads(page, "#fields .changed", ["pos (61.0, 4.0) was (60.0, 4.0)", "health 7 was 9", "age 62 was 61"]);
+  await reads(page, "#fields .changed", ["pos (61, 4) was (60, 4)", "health 7 was 9", "age 62 was 61"]);
   await reads(page, "#mailbox .row", []);
   await reads(page, "#calls .call", [
     "Hero.patrol camp.nsl:54 steps 100 step 61 was 60",
@@ -293,8 +293,8 @@ test("debug: a search finds objects by class, identifier, field and text", async
   for (const [query, found] of Object.entries({
     Cub: ["Cub#", "Cub#"],
     [`#${digits}`]: ["Wolf#"],
-    "pos.y >= 60": ["Fire# pos.y: 60.0", "Wolf# pos.y: 60.0"],
-    "pos.y>=60 heat!=4": ["Fire# pos.y: 60.0 heat: 3"],
+    "pos.y >= 60": ["Fire# pos.y: 60", "Wolf# pos.y: 60"],
+    "pos.y>=60 heat!=4": ["Fire# pos.y: 60 heat: 3"],
     ROPE: ['Hero# "<img src=x onerror=alert(1)>"'],
     "Hero health = 8": [],
   })) {
@@ -408,7 +408,7 @@ test("debug: a file that is no recording of this program is refused", async (t) 
     [[missing], /cannot read .*missing/],
     [[empty], /it is empty, not a replay/],
     [[snapshot], /it is a snapshot, not a replay/],
-    [[good, record(t, [], [], build("samples/arena.nsl"))], /a different program, `arena`/],
+    [[good, record(t, [], [], build("tests/browser/rink.nsl"))], /a different program, `rink`/],
   ])) {
     const process = new Process(t, camp, ["debug", ...paths, "--no-open"]);
     assert.equal(await process.ended, 2);

@@ -31,7 +31,7 @@ const refresh = oneAtATime(async () => {
   try {
     const view = await askView(question);
     [answered, revealed] = [asked, object];
-    const isElsewhere = question.follow && view.regions.length > 1 && state.region === region;
+    const isElsewhere = question.follow && state.region === region && view.region !== (region || "main");
     update({ view, trouble: "", region: isElsewhere ? view.region : state.region });
   } catch (error) {
     if (!object || state.view) throw error;
@@ -77,7 +77,7 @@ function offer(select, options, chosen) {
 const regionChoice = byId("region", HTMLSelectElement);
 const playerChoice = byId("player", HTMLSelectElement);
 regionChoice.onchange = () => update({ region: regionChoice.value, follow: false });
-playerChoice.onchange = () => update({ player: playerChoice.value });
+playerChoice.onchange = () => update({ player: playerChoice.value, region: "" });
 
 function showHeader() {
   const { view, player } = state;

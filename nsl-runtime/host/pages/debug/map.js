@@ -18,6 +18,8 @@ const PICKING_PIXELS = 7;
 const DRAG_PIXELS = 4;
 /** With more rings than this in view, they are specks. */
 const MANY_RINGS = 1500;
+/** Of what the chosen client lacks. */
+const FADED_ALPHA = 0x38;
 const COLORS = { chosen: "#ffffff", pointed: "#5cc8ff", controlled: "#6fdc9b", ghost: "#c9a6ff", differs: "#ff7a85" };
 
 const canvas = byId("map", HTMLCanvasElement);
@@ -66,10 +68,9 @@ function prepare() {
   if (!view) return;
   const isHidden = program.classes.map(({ name }) => state.hidden.includes(name));
   shapes = view.scene.world.filter(({ owner }) => !isHidden[owner.classNumber]);
-  for (const [place, object] of view.holdings ? view.scene.objects.entries() : []) {
-    if ((view.flags[place] & HOLDING) !== 0) continue;
-    for (const shape of object.shapes) shape.color = (shape.color & ~0xff) | Math.min(shape.color & 0xff, 0x30);
-    for (const shape of object.shapes) shape.color >>>= 0;
+  const lacked = view.holdings ? view.scene.objects.filter((_, place) => (view.flags[place] & HOLDING) === 0) : [];
+  for (const shape of lacked.flatMap((object) => object.shapes)) {
+    shape.color -= Math.max(0, (shape.color & 0xff) - FADED_ALPHA);
   }
   const hasMoved = region !== "" && region !== view.region;
   if (hasMoved) fitted = null;
@@ -77,8 +78,8 @@ function prepare() {
   const bounds = state.map.length === 0 || hasMoved ? boundsOf(shapes) : null;
   fitted = fitted && bounds ? around(fitted, bounds) : (bounds ?? fitted);
   if (hasMoved && !state.follow) update({ map: [] });
-  const nothing = "Nothing is drawn here. An object is, if it has a public vec2 pos or a draw block.";
-  setText(byId("map-note", HTMLParagraphElement), view.scene.problems.join("\n") || (shapes.length > 0 ? "" : nothing));
+  const nothing = "No object here has a public vec2 pos, or draws anything.";
+  setText(byId("map-note", HTMLParagraphElement), view.scene.problems.join("\n") || (view.scene.world.length > 0 ? "" : nothing));
 }
 
 /** @param {Area | null} chosen */
@@ -212,7 +213,6 @@ export function fit() {
 }
 
 export function toggleFollow() {
-  update({ region: state.view?.region ?? "" });
   moveTo(camera, !state.follow);
 }
 
@@ -245,7 +245,6 @@ canvas.onpointermove = (event) => {
   const [dx, dy, { x, y, scale }] = [event.clientX - drag.x, event.clientY - drag.y, drag.camera];
   drag.hasMoved ||= Math.hypot(dx, dy) > DRAG_PIXELS;
   if (!drag.hasMoved) return;
-  update({ region: state.view?.region ?? "" });
   moveTo({ x: x - dx / scale, y: y - dy / scale, scale }, false);
 };
 canvas.onpointerup = (event) => {

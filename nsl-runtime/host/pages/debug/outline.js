@@ -10,11 +10,15 @@ import { state, update } from "./state.js";
 
 const PARTS_AT_A_TIME = 50;
 
+/** The path to scroll to, once it is shown. */
+let revealed = "";
+
 /**
- * The chosen paths, and all that lead to this one.
+ * Gives the paths to unfold so that this one is shown too.
  * @param {string} path
  */
 export function opening(path) {
+  revealed = path;
   const steps = [...path.matchAll(/[.[]/g)].map((match) => [path.slice(0, match.index), PARTS_AT_A_TIME]);
   return { ...Object.fromEntries(steps), ...state.open };
 }
@@ -66,8 +70,13 @@ function makeValueRow({ name, path }) {
   const [value, asides] = [element("div", { className: "now" }), element("div")];
   const node = element("div", { className: "row" }, label, element("div", {}, value, asides), timeButtons(path));
   node.dataset.path = path;
-  /** @param {ValueRow} row */
-  const refresh = (row) => {
+  /** @type {(row: ValueRow, parts: ValueRow[]) => void} */
+  const refresh = (row, parts) => {
+    // A part that is shown says more exactly what is not the same.
+    const [was, other] = /** @type {const} */ (["was", "other"]).map((version) => {
+      if (parts.some((part) => part[version])) return null;
+      return JSON.stringify(row[version]) === JSON.stringify(row.value) ? ["different further in"] : row[version];
+    });
     Object.assign(label, { disabled: row.open === null, ariaExpanded: row.open?.toString() ?? null });
     label.title = row.type ? `${row.type} ${name}` : name;
     node.classList.toggle("changed", row.was !== null);
@@ -75,9 +84,9 @@ function makeValueRow({ name, path }) {
     node.classList.toggle("private", row.shared === false);
     const length = row.length ? [element("span", { className: "tag length" }, grouped(row.length))] : [];
     fill(value, [row.value, row.length], () => [...length, ...nodesOf(row.value)]);
-    fill(asides, [row.was, row.other, state.recording], () => [
-      ...aside("was", "was", row.was),
-      ...aside("other", `in ${letterOf(1 - state.recording)}`, row.other),
+    fill(asides, [was, other, state.recording], () => [
+      ...aside("was", "was", was),
+      ...aside("other", `in ${letterOf(1 - state.recording)}`, other),
     ]);
   };
   return { node, refresh };
@@ -102,11 +111,15 @@ export class Outline {
   show(rows) {
     const old = this.#rows;
     this.#rows = new Map();
-    const nodes = rows.map((row) => {
+    const nodes = rows.map((row, place) => {
       if ("more" in row) return makeMoreRow(row);
       const made = old.get(row.path) ?? makeValueRow(row);
       this.#rows.set(row.path, made);
-      made.refresh(row);
+      const end = row.open ? rows.findIndex((later, at) => at > place && later.depth <= row.depth) : place + 1;
+      const parts = rows.slice(place + 1, end < 0 ? undefined : end).filter((part) => "value" in part);
+      made.refresh(row, parts);
+      if (row.path === revealed) requestAnimationFrame(() => made.node.scrollIntoView({ block: "nearest" }));
+      if (row.path === revealed) revealed = "";
       return made.node;
     });
     for (const [place, node] of nodes.entries()) node.style.setProperty("--depth", String(rows[place].depth));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use nsl_runtime::debug::{self, Holding, Shadow, Whereabouts};
 use nsl_runtime::inspect::Object;
 use nsl_runtime::raw::Simulation;
-use nsl_runtime::{Client, OutputKind, Ref, Stopped, scene};
+use nsl_runtime::{Client, OutputKind, Program, Ref, Stopped, Str, scene};
 use serde_json::{Value as Json, json};
 
 use super::comparison::Comparison;
@@ -43,8 +43,10 @@ impl Holdings {
         self.0.binary_search_by_key(&id, |&(id, _)| id).ok().map(|place| self.0[place].1)
     }
 
-    fn count(&self, wanted: Holding) -> usize {
-        self.0.iter().filter(|&&(_, holding)| holding == wanted).count()
+    fn summarise(&self, program: &Program) -> Json {
+        let count = |wanted| self.0.iter().filter(|&&(_, holding)| holding == wanted).count();
+        let held = self.0.iter().filter(|&&(id, holding)| holding.is_whole(program, id)).count();
+        json!({ "controlled": count(Holding::Controlled), "held": held, "ghost": count(Holding::Ghost) })
     }
 }
 
@@ -104,39 +106,18 @@ pub fn view(debugger: &Debugger, question: &Question<'_>) -> Answer<Response> {
         _ => Comparison::new(other, world),
     });
 
-    let census = debug::census(world);
-    let followed =
-        chosen.filter(|_| question.flag("follow")).and_then(|id| world.region_of(id).map(|it| it.to_string()));
-    let wanted = [followed, question.text("region"), Some("main".into())].into_iter().flatten();
-    let (region, counts) =
-        wanted.filter_map(|wanted| census.iter().find(|(name, _)| **name == *wanted)).next().unwrap_or(&census[0]);
-    let regions =
-        census.iter().map(|(name, counts)| json!({ "name": **name, "objects": counts.iter().sum::<usize>() }));
-    let players = world.players();
-    let mut about = json!({
-        "frame": frame,
-        "hash": format!("{:016x}", recording.tape.hash(frame)),
-        "region": **region,
-        "regions": Vec::from_iter(regions),
-        "counts": counts,
-        "players": Vec::from_iter(players.iter().map(Client::name)),
-        "holdings": client.as_ref().map(|_| json!({
-            "controlled": holdings.count(Holding::Controlled),
-            "held": holdings.0.iter().filter(|&&(id, holding)| holding.is_whole(recording.program, id)).count(),
-            "ghost": holdings.count(Holding::Ghost),
-        })),
-        "comparison": comparison.as_ref().map(|comparison| comparison.describe(world)),
-        "object": null,
-    });
+    let region = region_to_show(question, world, chosen, client.as_deref());
+    let mut about = summarise(world, &region);
+    about["hash"] = format!("{:016x}", recording.tape.hash(frame)).into();
+    about["holdings"] = client.map(|_| holdings.summarise(recording.program)).into();
+    about["comparison"] = comparison.as_ref().map(|comparison| comparison.describe(world)).into();
+    about["object"] = Json::Null;
     if let Some(id) = chosen {
         about["object"] = describe(question, world, id, before, other.map(|other| debug::inspect(other, id)))?;
         about["object"]["holding"] = holdings.of(id).map(holding_name).into();
     }
 
-    let mut scene = scene::draw(world, &scene::Viewer::default());
-    if census.len() > 1 {
-        scene.objects.retain(|object| world.region_of(object.id).is_some_and(|name| name == region));
-    }
+    let scene = scene::draw_region(world, &region, &scene::Viewer::default());
     let differs = |id| comparison.as_ref().is_some_and(|it| it.differing.binary_search(&id).is_ok());
     let flags = scene.objects.iter().map(|object| {
         holdings.of(object.id).map_or(0, |holding| holding as u8 + 1) | if differs(object.id) { DIFFERS } else { 0 }
@@ -145,6 +126,29 @@ pub fn view(debugger: &Debugger, question: &Question<'_>) -> Answer<Response> {
     about.resize(about.len().next_multiple_of(4), b' ');
     let length = (about.len() as u32).to_le_bytes();
     Ok(Response::bytes([length.into(), about, scene.to_bytes(), flags.collect()].concat()))
+}
+
+/// That of an object which is followed, or else the one that was asked for, or else the player's.
+fn region_to_show(question: &Question<'_>, world: &Simulation, chosen: Option<Ref>, client: Option<&str>) -> Str {
+    let followed = chosen.filter(|_| question.flag("follow")).and_then(|id| world.region_of(id).cloned());
+    let asked = question.text("region").map(|name| name.as_str().into());
+    let of_player = client.and_then(|name| world.whereabouts(&Client::named(name)));
+    let wanted = [followed, asked, of_player, Some("main".into())].into_iter().flatten();
+    let mut candidates = wanted.chain(world.region_names().cloned());
+    candidates.find(|wanted| world.region_names().any(|name| name == wanted)).expect("a world has a region")
+}
+
+fn summarise(world: &Simulation, region: &Str) -> Json {
+    let census = debug::census(world);
+    let regions =
+        census.iter().map(|(name, counts)| json!({ "name": **name, "objects": counts.iter().sum::<usize>() }));
+    json!({
+        "frame": world.frame(),
+        "region": **region,
+        "regions": Vec::from_iter(regions),
+        "counts": census.iter().find(|(name, _)| name == region).map(|(_, counts)| counts),
+        "players": Vec::from_iter(world.players().iter().map(Client::name)),
+    })
 }
 
 fn holding_name(holding: Holding) -> &'static str {
