@@ -60,6 +60,8 @@ impl Region {
     pub fn read(&mut self, from: &mut Reader<'_>) -> Result<(), Malformed> {
         self.founded = 0;
         self.engine.outputs.clear();
+        // The objects come back in object order, in which a frame can take many times as long.
+        self.engine.frames_until_regrouping = 0;
         self.store.clear();
         self.store.read_image(from.blob()?)?;
         self.store.border.read(from)

@@ -6,6 +6,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
+import { RINK } from "./game.js";
 import { build, open, Process, scratch, until } from "./harness.js";
 
 /**
@@ -408,7 +409,7 @@ test("debug: a file that is no recording of this program is refused", async (t) 
     [[missing], /cannot read .*missing/],
     [[empty], /it is empty, not a replay/],
     [[snapshot], /it is a snapshot, not a replay/],
-    [[good, record(t, [], [], build("tests/browser/rink.nsl"))], /a different program, `rink`/],
+    [[good, record(t, [], [], build(RINK))], /a different program, `rink`/],
   ])) {
     const process = new Process(t, camp, ["debug", ...paths, "--no-open"]);
     assert.equal(await process.ended, 2);

@@ -47,7 +47,7 @@ pub(crate) struct Engine {
     pub running: Vec<Vec<u32>>,
     /// By class, about how many steps one of its objects takes in a frame, once that is known.
     costs: Vec<Option<u64>>,
-    frames_until_regrouping: u32,
+    pub frames_until_regrouping: u32,
     /// The first `lanes_in_use` are those of the present or last frame.
     lanes: Vec<Lane>,
     lanes_in_use: usize,

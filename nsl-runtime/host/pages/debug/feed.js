@@ -106,7 +106,8 @@ class Feed {
     if (toward === "past") this.#first = first;
     if (toward === "future" || isFresh) this.#last = last;
     this.#hasGone ||= hasGone;
-    this.#patience[toward] = rows.length > 0 ? PATIENCE : this.#patience[toward] - 1;
+    // The marks take a search of the log straight to its next entry.
+    this.#patience[toward] = rows.length > 0 || !question.object ? PATIENCE : this.#patience[toward] - 1;
     if (rows.length > 0) this.#mark(frameNow(), this.#asked === null);
     if (rows.length > 0 && this.#asked === toward) this.#asked = null;
     this.refresh();

@@ -79,7 +79,10 @@ function prepare() {
   fitted = fitted && bounds ? around(fitted, bounds) : (bounds ?? fitted);
   if (hasMoved && !state.follow) update({ map: [] });
   const nothing = "No object here has a public vec2 pos, or draws anything.";
-  setText(byId("map-note", HTMLParagraphElement), view.scene.problems.join("\n") || (view.scene.world.length > 0 ? "" : nothing));
+  setText(
+    byId("map-note", HTMLParagraphElement),
+    view.scene.problems.join("\n") || (view.scene.world.length > 0 ? "" : nothing),
+  );
 }
 
 /** @param {Area | null} chosen */

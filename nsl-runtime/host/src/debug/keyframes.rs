@@ -71,9 +71,9 @@ impl<State> Keyframes<State> {
         &self.all[self.place(frame)]
     }
 
-    /// The latest one from which it takes `cost` or more to reach `at(frame)`, or else the first.
+    /// The latest one from which it takes `cost` or more to reach a frame, or else the first.
     pub fn well_before(&self, frame: u64, cost: Duration) -> &Keyframe<State> {
-        let wanted = self.at(frame).cost.saturating_sub(cost);
+        let wanted = self.cost_of(frame).saturating_sub(cost);
         &self.all[self.all.partition_point(|keyframe| keyframe.cost <= wanted) - 1]
     }
 
@@ -138,7 +138,7 @@ mod tests {
     fn a_search_steps_back_by_cost() {
         let (keyframes, _) = index(1 << 20, |frame| u64::from(frame <= 1000));
         assert_eq!((keyframes.at(509).frame, keyframes.cost_between(495, 2000).as_millis()), (500, 505));
-        assert_eq!(keyframes.well_before(509, Duration::from_millis(95)).frame, 400);
+        assert_eq!(keyframes.well_before(509, Duration::from_millis(95)).frame, 410);
         assert_eq!(keyframes.well_before(50, Duration::from_millis(95)).frame, 0);
     }
 }

@@ -55,12 +55,14 @@ pub fn scan(
     let scanner = &mut lock(&debugger.scanners)[question.side];
     let cursor = scanner.get_or_insert_with(|| Cursor::new(recording, 0));
     let is_included = first == recording.tape.first_frame();
+    let asked = Instant::now();
     let world = cursor.seek(recording, if is_included { first } else { first - 1 })?;
     observer.begin(world, is_included);
-    let began = Instant::now();
+    // Another search may have moved the cursor, and a stretch has to be worth the way back.
+    let end_time = Instant::now() + STRETCH.max(asked.elapsed()) * 2;
     while world.frame() < end {
         let inputs = recording.advance(world, end)?;
-        let is_over = observer.frame(world, &inputs).is_break() || began.elapsed() > STRETCH * 2;
+        let is_over = observer.frame(world, &inputs).is_break() || Instant::now() > end_time;
         if is_over && toward == Toward::Future {
             break;
         }

@@ -112,18 +112,19 @@ impl Observer for Chronicler<'_> {
 pub fn story(debugger: &Debugger, question: &Question<'_>) -> Answer<Response> {
     let (recording, asked, toward) = (question.recording, question.frame()?, question.toward());
     let (object, kinds) = (question.object()?.unwrap_or_default(), question.kinds());
-    // The marks say where the world's story goes on.
     let (mut frame, mut floor, reached) = (asked, object.birth_frame(), recording.reached());
     if object.is_null() {
+        // The marks say where the world's story goes on.
         let marks = &recording.index().marks;
-        let nearest = |frame, toward| marks.nearest(&kinds, frame, toward);
-        frame = match toward {
-            Toward::Past => nearest(asked + 1, toward).unwrap_or(recording.tape.first_frame()),
-            Toward::Future => {
-                asked.checked_sub(1).map_or(0, |before| nearest(before, toward).unwrap_or(reached).min(reached))
-            }
+        let nearest = |frame, toward| marks.nearest(&kinds, frame, toward).filter(|&found| found <= reached);
+        let is_marked = kinds.iter().any(|&kind| marks.count(kind, asked..=asked) > 0);
+        let Some(found) = is_marked.then_some(asked).or_else(|| nearest(asked, toward)) else {
+            let start = recording.tape.first_frame();
+            let (first, last) = if toward == Toward::Past { (start, asked) } else { (asked, reached) };
+            return Ok(Response::json(&json!({ "first": first, "last": last, "hasGone": false, "entries": [] })));
         };
-        floor = (0..MOST_ENTRIES).try_fold(frame, |frame, _| nearest(frame, Toward::Past)).unwrap_or(0);
+        let earlier = std::iter::successors(Some(found), |&frame| nearest(frame, Toward::Past));
+        (frame, floor) = (found, earlier.take(MOST_ENTRIES).last().unwrap_or(found));
     }
     let mut chronicler = Chronicler {
         recording,
