@@ -11,7 +11,7 @@ const ROOT: &str = "../..";
 
 /// `src/cases.rs` gives these their settings.
 const WITH_SETTINGS: [&str; 4] =
-    ["programs/math.nsl", "programs/recursion.nsl", "programs/limits.nsl", "../../benches/swarm.nsl"];
+    ["programs/math.nsl", "programs/recursion.nsl", "programs/limits.nsl", "../../benches/worlds/swarm.nsl"];
 
 const CONFORMANCE: [&str; 7] = [
     "frames_mailbox",

@@ -6,7 +6,11 @@ use nsl_tests::{Run, Scratch, workspace_dir};
 fn run(folder: &Scratch, (grid, points, report): (u32, u32, u32), options: &str) -> String {
     let params = format!("--set GRID={grid} --set POINTS={points} --set REPORT={report}");
     let mut command = folder.nslc();
-    command.arg("run").arg(workspace_dir().join("benches/swarm.nsl")).args(params.split(' ')).args(options.split(' '));
+    command
+        .arg("run")
+        .arg(workspace_dir().join("benches/worlds/swarm.nsl"))
+        .args(params.split(' '))
+        .args(options.split(' '));
     command.finish().success().stdout
 }
 

@@ -1,15 +1,14 @@
 //! Prints the traffic tables of docs/performance.md, and draws their charts anew.
 
-mod chart;
 mod peer;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use nsl_charts::{BLUE, Chart, GREY, ORANGE, Series, grouped};
 use nsl_traffic::{FORMULA_BYTES, Result, Scenario, Traffic, Variant, measure};
 use serde_json::json;
 
-use chart::{BLUE, Chart, GREY, ORANGE, Series, grouped};
 use peer::Peer;
 
 const SECONDS: u32 = 10;

@@ -43,7 +43,7 @@ pub fn run_all() -> Vec<Named> {
         ("recursion", case!(recursion::Recursion::builder()).faults(3).showing_output().lines()),
         ("limits", case!(limits::Limits::builder().limits(tight_limits())).faults(7).showing_output().lines()),
         // Crowded enough that its frames are shared among the threads.
-        ("benches/swarm.nsl", case!(swarm::Swarm::builder().grid(7).points(450).report(30)).lines()),
+        ("benches/worlds/swarm.nsl", case!(swarm::Swarm::builder().grid(7).points(450).report(30)).lines()),
     ];
     all.extend(run_plain());
     all

@@ -9,7 +9,7 @@ use crate::{Result, interleaved, last_line, scratch, succeed};
 const SIZES: [(u32, u32, u32); 2] = [(20, 676, 1_000), (100, 50_000, 40)];
 
 pub fn run(nslc: &Path, rounds: u32) -> Result<()> {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("swarm.nsl");
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("worlds/swarm.nsl");
     let built =
         succeed(Command::new(nslc).arg("build").arg(source).arg("--release").arg("-o").arg(scratch()?.join("swarm")))?;
     let (world, hand) = (last_line(&built.stdout), std::env::current_exe()?.with_file_name("hand"));
@@ -20,7 +20,7 @@ pub fn run(nslc: &Path, rounds: u32) -> Result<()> {
     println!("| --- | --- | --- | --- | --- | --- |");
     for (grid, points, frames) in SIZES {
         let by_hand = |threads: u32| {
-            command(&hand, &format!("--grid {grid} --points {points} --frames {frames} --threads {threads}"))
+            command(&hand, &format!("swarm --grid {grid} --points {points} --frames {frames} --threads {threads}"))
         };
         // The report comes a frame after the state that it describes.
         let in_nsl = |options: &str| {

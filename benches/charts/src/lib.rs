@@ -13,6 +13,8 @@ const LINE_HEIGHT: f64 = 16.0;
 
 pub const BLUE: &str = "#0072b2";
 pub const ORANGE: &str = "#d55e00";
+pub const GREEN: &str = "#007a59";
+pub const PURPLE: &str = "#a8508a";
 pub const GREY: &str = "#666666";
 
 /// Both axes are logarithmic. Its texts are put in as they are, so they hold no markup.
