@@ -1,5 +1,6 @@
 //! The command line.
 
+pub mod cluster;
 mod network;
 mod operation;
 mod pages;
@@ -21,6 +22,9 @@ pub const NETWORK_COMMANDS: &[&str] = &["serve", "play", "bot", "token", "debug"
 
 /// Under `--watch`, this names a file for the address of the page that a browser has open.
 pub const BOOKMARK_VARIABLE: &str = "NSL_WATCHED_PAGE";
+
+/// Those that need the feature `cluster`.
+pub const CLUSTER_COMMANDS: &[&str] = &["node", "cluster"];
 
 /// The commands and options that every world has. `nslc` offers them as its own.
 pub fn command() -> Command {
@@ -50,18 +54,16 @@ pub fn command() -> Command {
         .arg(Arg::new("filter").value_name("FILTER").help("Only the tests whose title contains this text"))
         .args([set(), seed(), threads(), events()])
         .args(limits());
+    let serve = operation::with_operation_options(network::serve());
+    let node = cluster::node(&serve);
     Command::new("world")
         .about("A world compiled from NSL")
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands([run.arg(profile), verify].map(|command| with_run_options(command).arg(region_delay())))
         .subcommands([replay, debug, test.arg(region_delay())])
-        .subcommands([
-            operation::with_operation_options(network::serve()),
-            network::play(),
-            network::bot(),
-            operation::token(),
-        ])
+        .subcommands([serve, network::play(), network::bot(), operation::token()])
+        .subcommands([node, cluster::cluster()])
         // The last of two values counts, so that a script can add to a command line.
         .mut_subcommands(|command| command.args_override_self(true))
 }

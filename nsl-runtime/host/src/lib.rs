@@ -11,6 +11,8 @@ mod arguments;
 mod bot;
 #[cfg(feature = "net")]
 mod client;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod console;
 #[cfg(feature = "net")]
 mod data;
@@ -56,7 +58,7 @@ mod web;
 use std::process::ExitCode;
 
 #[doc(hidden)]
-pub use arguments::{BOOKMARK_VARIABLE, NETWORK_COMMANDS, command};
+pub use arguments::{BOOKMARK_VARIABLE, CLUSTER_COMMANDS, NETWORK_COMMANDS, command};
 use nsl_runtime::Program;
 #[cfg(feature = "net")]
 #[doc(inline)]
@@ -105,8 +107,15 @@ pub fn main_with_module(program: &'static Program, module: Option<&'static [u8]>
             "debug" => debug::debug(program, matches, console),
             #[cfg(feature = "net")]
             "token" => login::options::token(program, matches, console),
+            #[cfg(feature = "cluster")]
+            "node" => cluster::node(program, matches, console),
+            #[cfg(feature = "cluster")]
+            "cluster" => cluster::cluster(program, matches, console),
             _ => {
-                Err(Failure::unusable(format!("`{name}` needs the feature `net`, which this world was built without")))
+                let feature = if CLUSTER_COMMANDS.contains(&name) { "cluster" } else { "net" };
+                Err(Failure::unusable(format!(
+                    "`{name}` needs the feature `{feature}`, which this world was built without"
+                )))
             }
         };
         outcome.unwrap_or_else(|failure| failure.report(console))

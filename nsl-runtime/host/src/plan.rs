@@ -31,7 +31,7 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(program: &'static Program, matches: &'a ArgMatches) -> Result<Plan<'a>> {
-        let path = |name| matches.get_one::<PathBuf>(name).map(PathBuf::as_path);
+        let path = |name| matches.try_get_one::<PathBuf>(name).ok().flatten().map(PathBuf::as_path);
         let destination = |name| path(name).map(|to| Destination::check(to).map_err(Failure::cannot("write", to)));
         let (save, record) = (destination("save").transpose()?, destination("record").transpose()?);
         for other in ["save", "load"] {

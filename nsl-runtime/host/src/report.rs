@@ -6,7 +6,7 @@ use std::{io, panic};
 use anstyle::AnsiColor;
 use clap::ArgMatches;
 use nsl_runtime::raw::{Simulation, claim_native_panic};
-use nsl_runtime::{Cause, Fault, Output, OutputKind, Program, StartError, Stopped};
+use nsl_runtime::{Cause, Fault, Output, OutputKind, Parcel, Program, StartError, Stopped};
 
 use crate::console::{Console, style};
 use crate::failure::{Failure, Status};
@@ -37,12 +37,13 @@ pub struct Reporter<'a> {
 
 impl<'a> Reporter<'a> {
     pub fn new(program: &'static Program, matches: &ArgMatches, console: &'a Console) -> Reporter<'a> {
+        let has_flag = |name| matches!(matches.try_get_one(name), Ok(Some(true)));
         Reporter {
             console,
             program,
             shows_events: matches.get_flag("events"),
-            shows_hash: matches.get_flag("hash"),
-            times: matches.get_flag("stats").then(FrameTimes::default),
+            shows_hash: has_flag("hash"),
+            times: has_flag("stats").then(FrameTimes::default),
             log_fault: None,
             on_fault: None,
             faults: 0,
@@ -54,11 +55,15 @@ impl<'a> Reporter<'a> {
     /// Shows what came out of the last frame.
     pub fn frame(&mut self, world: &Simulation) {
         self.console.set_frame(world.frame());
-        for output in world.outputs() {
+        self.show(world.outputs(), |event| world.describe(event));
+    }
+
+    pub fn show(&mut self, outputs: &[Output], describe: impl Fn(&Parcel) -> String) {
+        for output in outputs {
             match &output.kind {
                 OutputKind::Line(line) => self.console.print(line),
                 OutputKind::Event(event) if self.shows_events => {
-                    self.console.print(&addressed(world.describe(event), output))
+                    self.console.print(&addressed(describe(event), output))
                 }
                 OutputKind::Event(_) => {}
                 OutputKind::Fault(fault) => self.fault(fault),
@@ -104,6 +109,7 @@ impl<'a> Reporter<'a> {
 
     /// Ends the output of a run that began in `first_frame`. A world that stopped has no hash.
     pub fn finish(self, world: &mut Simulation, first_frame: u64) -> Status {
+        let status = self.status();
         let Reporter { console, faults, hidden_faults, .. } = self;
         let (frame, stopped) = (world.frame(), world.is_stopped());
         if hidden_faults > 0 {
@@ -120,7 +126,11 @@ impl<'a> Reporter<'a> {
                  \"median_frame_ms\":{median:.6},\"threads\":{threads}}}\n"
             ));
         }
-        if faults > 0 { Status::Faulted } else { Status::Success }
+        status
+    }
+
+    pub fn status(&self) -> Status {
+        if self.faults > 0 { Status::Faulted } else { Status::Success }
     }
 }
 

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::time::Duration;
 
 use nsl_std::Str;
 
@@ -16,6 +17,9 @@ use crate::packed::{Packed, packed};
 use crate::persist::{pack_settings, unpack_settings};
 use crate::raw::{Place, Route};
 use crate::settings::Settings;
+
+/// It is read this often even if no node speaks of news: the first read may have been out of date.
+const INTERVAL: Duration = Duration::from_secs(10);
 
 /// What all nodes of a world share. It holds secrets.
 #[derive(Clone, PartialEq, Eq)]
@@ -63,6 +67,7 @@ pub struct Registry {
     reading: Call,
     /// The highest sequence number that a node has spoken of.
     rumoured: u64,
+    last_read: Duration,
     founding: Option<Founding>,
 }
 
@@ -78,8 +83,16 @@ impl Registry {
     pub(super) fn from_tail(tail: Tail<Filing>) -> Option<Registry> {
         let charter = tail.batches.first()?.1.charter.clone()?;
         let (regions, numbers) = Default::default();
-        let mut registry =
-            Registry { charter, regions, numbers, tail, reading: Call::default(), rumoured: 0, founding: None };
+        let mut registry = Registry {
+            charter,
+            regions,
+            numbers,
+            tail,
+            reading: Call::default(),
+            rumoured: 0,
+            last_read: Duration::ZERO,
+            founding: None,
+        };
         registry.absorb();
         Some(registry)
     }
@@ -148,10 +161,12 @@ impl Registry {
                 self.founding = None;
             }
         }
-        self.reading.collect(io, &mut self.tail);
+        if self.reading.collect(io, &mut self.tail) && self.tail.is_at_end {
+            self.last_read = io.now;
+        }
         // Nothing is ever trimmed here, so a gap is a record that was lost on the way.
         self.tail.trouble.take_if(|trouble| *trouble == Trouble::Overtaken);
-        if self.rumoured > self.tail.last {
+        if self.rumoured > self.tail.last || io.now >= self.last_read + INTERVAL {
             self.reading.ask(io, &self.tail);
         }
         self.absorb()

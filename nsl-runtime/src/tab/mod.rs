@@ -16,7 +16,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use self::command::Command;
 use self::weather::{Delay, Weather};
 use crate::id::Ref;
-use crate::net::{self, Client, ClientSettings, Login, Packet, Status};
+use crate::net::directions::{self, ToNavigator, ToNode};
+use crate::net::{self, Client, ClientSettings, Itinerary, Login, Packet, Status};
 use crate::program::Program;
 use crate::scene::{Controls, Gesture, draw_client};
 
@@ -32,8 +33,8 @@ const UNSHOWN_PICTURES: u8 = 2;
 /// What a tab wants done.
 #[derive(Debug)]
 pub enum Order {
-    /// Connect to the server, and answer with [`Tab::opened`] or [`Tab::closed`].
-    Dial,
+    /// Connect to the server, or to this node of its cluster, and answer with [`Tab::opened`] or [`Tab::closed`].
+    Dial(String),
     /// After a `Close`, the tab must hear no more of that connection.
     Send(Packet),
     /// Give the page the bytes of a scene.
@@ -63,6 +64,7 @@ pub struct Tab {
     incoming: Delay<Arrival>,
     outgoing: Delay<Packet>,
     wire: Wire,
+    itinerary: Itinerary,
     pause: Duration,
     /// Why the last connection could not be made, or broke.
     trouble: Option<String>,
@@ -85,6 +87,7 @@ impl Tab {
             incoming: Delay::default(),
             outgoing: Delay::default(),
             wire: Wire::Down(Duration::ZERO),
+            itinerary: Itinerary::default(),
             pause: FIRST_PAUSE,
             trouble: None,
             last_desync: None,
@@ -94,6 +97,11 @@ impl Tab {
             unshown: 0,
             reported: None,
         }
+    }
+
+    /// Says where its server is, so that it can follow a cluster's redirects on the same transport.
+    pub fn aimed_at(self, address: &str) -> Tab {
+        Tab { itinerary: Itinerary::new(address), ..self }
     }
 
     /// Reads a page's first message: its token, which may be empty, and on the next line its name.
@@ -122,6 +130,7 @@ impl Tab {
     /// Notes that dialling has succeeded.
     pub fn opened(&mut self, has_datagrams: bool, now: Duration) {
         self.wire = Wire::Up;
+        self.orders.extend(self.itinerary.seek().map(Order::Send));
         self.session.connected(has_datagrams, now);
         self.pass_on(now);
     }
@@ -150,7 +159,14 @@ impl Tab {
     pub fn update(&mut self, now: Duration) {
         while let Some((time, arrival)) = self.incoming.pop(now) {
             match arrival {
-                Arrival::Bytes(bytes) => self.session.receive(&bytes, time),
+                Arrival::Bytes(bytes) => match directions::read(&bytes) {
+                    // It has one connection at a time, so the node need not wait for a second.
+                    Some(Ok(ToNavigator::Ahead { .. })) => {
+                        self.orders.push_back(Order::Send(directions::message(&ToNode::Prepared)))
+                    }
+                    Some(Ok(directions)) => self.itinerary.hear(&directions),
+                    Some(Err(_)) | None => self.session.receive(&bytes, time),
+                },
                 Arrival::End => self.session.disconnected(),
             }
         }
@@ -205,10 +221,14 @@ impl Tab {
 
     fn tend_wire(&mut self, now: Duration) {
         match (self.session.status(), &self.wire) {
-            (Status::Playing, _) => (self.pause, self.trouble) = (FIRST_PAUSE, None),
+            (Status::Playing, _) => {
+                (self.pause, self.trouble) = (FIRST_PAUSE, None);
+                self.itinerary.arrive();
+            }
             (Status::Offline, &Wire::Down(until)) if until <= now => {
                 self.wire = Wire::Dialling(now);
-                self.orders.push_back(Order::Dial);
+                let random = (self.weather.chance() * f64::from(u32::MAX)) as u64;
+                self.orders.push_back(Order::Dial(self.itinerary.next_address(random).into()));
             }
             (_, &Wire::Dialling(since)) if now > since + LONGEST_DIAL => {
                 self.orders.push_back(Order::Send(Packet::Close));
@@ -220,6 +240,10 @@ impl Tab {
 
     fn back_off(&mut self, trouble: String, now: Duration) {
         (self.incoming, self.outgoing) = Default::default();
+        if self.itinerary.is_urgent() {
+            self.wire = Wire::Down(now);
+            return;
+        }
         // The random part keeps a server's clients from all coming back in one moment.
         self.wire = Wire::Down(now + self.pause.mul_f64(0.5 + self.weather.chance() / 2.0));
         self.pause = (self.pause * 2).min(LONGEST_PAUSE);

@@ -46,7 +46,7 @@ pub fn call(program: &'static Program, method: u32, now_ms: f64) {
 pub fn poll() -> u32 {
     let (kind, bytes) = match TAB.with_borrow_mut(|tab| tab.as_mut()?.poll()) {
         None => (0, Vec::new()),
-        Some(Order::Dial) => (1, Vec::new()),
+        Some(Order::Dial(_)) => (1, Vec::new()),
         Some(Order::Send(Packet::Message(bytes) | Packet::Datagram(bytes))) => (2, bytes),
         Some(Order::Send(Packet::Close)) => (3, Vec::new()),
         Some(Order::Picture(bytes)) => (4, bytes),

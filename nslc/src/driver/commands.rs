@@ -55,7 +55,7 @@ pub fn build(build: Build) -> Result<ExitCode> {
 
     // A refusal should not have to wait for the build, but files may change meanwhile, so plan twice.
     drop(folder.plan("", &files)?);
-    let built = executable::obtain(&module, &package.name, mode, Product::Networked(wasm.as_deref()))?;
+    let built = executable::obtain(&module, &package.name, mode, Product::Clustered(wasm.as_deref()))?;
     let contents = &fs::read(&built).map_err(Error::cannot("read", &built))?;
     let (part, file_name) = (format!("bin/{}", mode.name()), format!("{}{EXE_SUFFIX}", package.name));
     let executable = [File { path: &file_name, contents, is_executable: true }];
@@ -91,7 +91,7 @@ fn watch_world(world: WorldCommand) -> Result<ExitCode> {
 
 fn prepare(world: &WorldCommand, loader: &(impl Loader + Sync)) -> Result<Command> {
     let name = name_of(&world.source);
-    let is_networked = nsl_host::NETWORK_COMMANDS.iter().any(|command| world.arguments[0] == *command);
+    let is_among = |commands: &[&str]| commands.iter().any(|command| world.arguments[0] == *command);
     let is_given = |option| world.arguments.iter().take_while(|word| *word != "--").any(|word| word == option);
     let (module, has_roots) = translate(&world.source, loader, is_given("--profile"))?;
     if !has_roots && world.arguments[0] != "test" {
@@ -99,7 +99,11 @@ fn prepare(world: &WorldCommand, loader: &(impl Loader + Sync)) -> Result<Comman
     }
     let mode = Mode::new(world.release);
     let wasm = is_given("--web").then(|| executable::web_module(&module, &name, mode)).transpose()?;
-    let product = if is_networked { Product::Networked(wasm.as_deref()) } else { Product::Standalone };
+    let product = match (is_among(nsl_host::CLUSTER_COMMANDS), is_among(nsl_host::NETWORK_COMMANDS)) {
+        (true, _) => Product::Clustered(None),
+        (false, true) => Product::Networked(wasm.as_deref()),
+        (false, false) => Product::Standalone,
+    };
     let path = executable::obtain(&module, &name, mode, product)?;
     let mut command = Command::new(path);
     #[cfg(unix)]

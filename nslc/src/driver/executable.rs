@@ -71,8 +71,10 @@ impl Mode {
 #[derive(Clone, Copy)]
 pub enum Product<'a> {
     Standalone,
-    /// With all commands, and perhaps with the bytes of its `Module`.
+    /// With all commands but a cluster's, and perhaps with the bytes of its `Module`.
     Networked(Option<&'a [u8]>),
+    /// Likewise, with those too.
+    Clustered(Option<&'a [u8]>),
     /// WebAssembly, for the game's page.
     Module,
 }
@@ -82,6 +84,7 @@ impl Product<'_> {
         match self {
             Product::Standalone => "executable",
             Product::Networked(_) => "net",
+            Product::Clustered(_) => "cluster",
             Product::Module => "",
         }
     }
@@ -110,7 +113,7 @@ pub fn obtain(module: &RustModule, name: &CrateName, mode: Mode, product: Produc
         (profile, file_name) = (profile + &wasm::settings(cache.root()), "world.wasm".into());
     }
     let mut package = Package::named(CrateName::nearest(WORLD));
-    package.has_module = matches!(product, Product::Networked(Some(_)));
+    package.has_module = matches!(product, Product::Networked(Some(_)) | Product::Clustered(Some(_)));
     let files = product.files(&package, module);
     // An embedded module follows from the same inputs.
     let inputs = [toolchain.identity.as_str(), runtime::HASH, &profile, product.feature()];
@@ -132,7 +135,7 @@ pub fn obtain(module: &RustModule, name: &CrateName, mode: Mode, product: Produc
     package.description = Some(key.to_string());
     let files = product.files(&package, module);
     let site = Site::prepare(&cache, &toolchain, &files, &profile, &lock)?;
-    if let Product::Networked(Some(contents)) = product {
+    if let Product::Networked(Some(contents)) | Product::Clustered(Some(contents)) = product {
         File { path: MODULE_PATH, contents, is_executable: false }
             .write_into(&site.package)
             .map_err(cache.unusable())?;

@@ -74,9 +74,10 @@ include = ["/README.md", "/LICENSE*", "/src"]
 build = false
 
 [features]
-default = ["executable", "net"]
+default = ["executable", "net", "cluster"]
 executable = ["dep:nsl-host"]
 net = ["executable", "nsl-host/net"]
+cluster = ["net", "nsl-host/cluster"]
 
 [lib]
 name = "{library}"

@@ -56,13 +56,21 @@ pub struct Bots {
 
 impl Bots {
     /// Makes them leave. Fails unless all of them played to the end on one connection, without a desync.
-    pub fn stop(mut self) -> Result<Reports> {
+    pub fn stop(self) -> Result<Reports> {
+        self.stop_after(0)
+    }
+
+    /// Likewise, for bots that have each changed their connection this often.
+    pub fn stop_after(mut self, resumes: u64) -> Result<Reports> {
         self.process.check_running()?;
         self.process.terminate()?;
         let lines = self.process.printed("stdout")?;
         let reports = lines.lines().map(serde_json::from_str).collect::<serde_json::Result<Vec<Value>>>()?;
         let has_failed = |report: &&Value| {
-            !report["error"].is_null() || report["desyncs"] != 0 || report["resumes"] != 0 || report["bytes_in"] == 0
+            !report["error"].is_null()
+                || report["desyncs"] != 0
+                || report["resumes"] != resumes
+                || report["bytes_in"] == 0
         };
         match reports.iter().find(has_failed) {
             Some(report) => Err(format!("a bot failed: {report}\n{}", self.process.last_words()).into()),

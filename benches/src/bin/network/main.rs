@@ -1,8 +1,11 @@
 //! Measures a real server and real clients, and prints Markdown tables. It needs Linux.
 
 mod bots;
+#[path = "../../../traffic/src/chart.rs"]
+mod chart;
 mod load;
 mod lossy_line;
+mod moves;
 mod process;
 mod quic;
 mod server;
@@ -16,7 +19,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// That of both worlds.
+/// That of every world.
 const FPS: u32 = 30;
 
 #[derive(Parser)]
@@ -34,6 +37,8 @@ enum Benchmark {
     Load(load::Options),
     /// QUIC beside TCP, on a line that delays and drops packets.
     Quic(quic::Options),
+    /// The pause that clients see when their region moves to another node.
+    Moves(moves::Options),
 }
 
 #[derive(Args)]
@@ -56,18 +61,23 @@ enum Source {
 
 impl WorldOptions {
     fn executable(&self, nslc: &Path) -> Result<PathBuf> {
-        if let Some(path) = &self.executable {
-            return Ok(path.canonicalize().map_err(|error| format!("cannot find {}: {error}", path.display()))?);
-        }
         let name = match self.world {
             Source::Points => "points",
             Source::Grid => "grid",
         };
-        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("load/{name}.nsl"));
-        let mut build = Command::new(nslc);
-        build.arg("build").arg(source).arg("--release").arg("-o").arg(scratch()?.join(name));
-        Ok(process::output(&mut build)?.lines().last().ok_or("nslc printed no path")?.into())
+        executable(nslc, name, self.executable.as_deref())
     }
+}
+
+/// Builds a program of benches/load, unless it is `given`.
+fn executable(nslc: &Path, name: &str, given: Option<&Path>) -> Result<PathBuf> {
+    if let Some(path) = given {
+        return Ok(path.canonicalize().map_err(|error| format!("cannot find {}: {error}", path.display()))?);
+    }
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("load/{name}.nsl"));
+    let mut build = Command::new(nslc);
+    build.arg("build").arg(source).arg("--release").arg("-o").arg(scratch()?.join(name));
+    Ok(process::output(&mut build)?.lines().last().ok_or("nslc printed no path")?.into())
 }
 
 fn main() -> ExitCode {
@@ -75,6 +85,7 @@ fn main() -> ExitCode {
     let outcome = process::watch_for_interrupts().and_then(|()| match benchmark {
         Benchmark::Load(options) => load::run(&options.world.executable(&nslc)?, &options),
         Benchmark::Quic(options) => quic::run(&options.world.executable(&nslc)?, &options),
+        Benchmark::Moves(options) => moves::run(&executable(&nslc, "drift", options.executable.as_deref())?, &options),
     });
     outcome.map_or_else(
         |error| {

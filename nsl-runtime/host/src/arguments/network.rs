@@ -95,7 +95,7 @@ fn limit(name: &'static str, meaning: &str, default: impl ToString) -> Arg {
     number(name, "N", value_parser!(u32).range(1..)).help(format!("{meaning} [default: {}]", default.to_string()))
 }
 
-fn seconds(name: &'static str, least: f64, meaning: &str, default: Duration) -> Arg {
+pub fn seconds(name: &'static str, least: f64, meaning: &str, default: Duration) -> Arg {
     let parse = move |text: &str| match text.parse() {
         Ok(seconds) if (least..=LONGEST_SECONDS).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
         _ => Err(format!("it must be a number of seconds from {least} to {LONGEST_SECONDS}")),

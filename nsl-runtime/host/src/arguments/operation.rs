@@ -58,6 +58,6 @@ fn signing() -> [Arg; 2] {
     ]
 }
 
-fn text(name: &'static str, value_name: &'static str) -> Arg {
+pub fn text(name: &'static str, value_name: &'static str) -> Arg {
     Arg::new(name).long(name).value_name(value_name).value_parser(NonEmptyStringValueParser::new())
 }

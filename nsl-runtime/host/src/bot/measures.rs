@@ -1,7 +1,7 @@
 //! What a bot has done, over all its sessions.
 
 use std::collections::VecDeque;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use nsl_runtime::net::ClientStats;
 use serde_json::{Value, json};
@@ -16,11 +16,15 @@ pub struct Measures {
     /// When each input that is not yet confirmed was submitted. They are confirmed in order.
     waiting: VecDeque<Instant>,
     confirmation_times: FrameTimes,
+    /// When a frame was last confirmed in this session, and the longest time between two.
+    last_confirmed: Option<Instant>,
+    longest_wait: Duration,
 }
 
 impl Measures {
     pub fn begin_session(&mut self) {
         self.sessions.push(ClientStats::default());
+        self.last_confirmed = None;
         self.waiting.clear();
     }
 
@@ -39,6 +43,9 @@ impl Measures {
 
     pub fn update(&mut self, stats: ClientStats, now: Instant) {
         let before = std::mem::replace(self.sessions.last_mut().expect("a session has begun"), stats);
+        if stats.confirmed_frames > before.confirmed_frames {
+            self.longest_wait = self.longest_wait.max(now - self.last_confirmed.replace(now).unwrap_or(now));
+        }
         let confirmed = self.waiting.len().min((stats.inputs_confirmed - before.inputs_confirmed) as usize);
         self.waiting.drain(..confirmed).for_each(|submitted| self.confirmation_times.add(now - submitted));
     }
@@ -67,6 +74,7 @@ impl Measures {
             ("confirm_p90_ms", percentile(90)),
             ("confirm_p99_ms", percentile(99)),
             ("confirm_max_ms", percentile(100)),
+            ("longest_wait_ms", json!(rounded(self.longest_wait.as_secs_f64() * 1e3))),
         ]
     }
 
@@ -78,18 +86,25 @@ impl Measures {
 #[test]
 fn each_input_is_timed_from_its_own_submission_and_sessions_add_up() {
     let (mut measures, start) = (Measures::default(), Instant::now());
-    let at = |milliseconds| start + std::time::Duration::from_millis(milliseconds);
+    let at = |milliseconds| start + Duration::from_millis(milliseconds);
     for (submitted, confirmed, deepest) in [([0, 10, 15], 30, 7), ([100, 101, 102], 105, 2)] {
         measures.begin_session();
         submitted.into_iter().for_each(|time| measures.submitted(at(time)));
         let mut stats = ClientStats::default();
         (stats.inputs_confirmed, stats.rollbacks, stats.resimulated_frames) = (2, 2, deepest + 1);
-        stats.deepest_rollback = deepest;
+        (stats.deepest_rollback, stats.confirmed_frames) = (deepest, 1);
         measures.update(stats, at(confirmed));
         assert!(measures.has_inputs_waiting());
+        for (frames, time) in [(1, 1), (3, deepest)] {
+            stats.confirmed_frames = frames;
+            measures.update(stats, at(confirmed + time));
+        }
     }
     let fields = std::collections::BTreeMap::from_iter(measures.fields());
     let number = |name| fields[name].as_f64().unwrap();
-    assert_eq!(["inputs_confirmed", "mean_rollback", "deepest_rollback"].map(number), [4.0, 2.75, 7.0]);
+    assert_eq!(
+        ["inputs_confirmed", "mean_rollback", "deepest_rollback", "longest_wait_ms"].map(number),
+        [4.0, 2.75, 7.0, 7.0]
+    );
     assert_eq!(["confirm_p50_ms", "confirm_p99_ms"].map(|name| number(name).round()), [5.0, 30.0]);
 }

@@ -23,7 +23,7 @@ use crate::console::Console;
 use crate::descriptors;
 use crate::failure::{Failure, Result, Status};
 use crate::interrupt::Interrupt;
-use crate::transport::{Address, Hub, Target};
+use crate::transport::{Address, Hub, News, Target};
 
 /// How often a bot is updated, like a game that draws 250 pictures a second.
 const TICK: Duration = Duration::from_millis(4);
@@ -119,6 +119,9 @@ fn run(bots: &mut [Bot], mut hub: Hub, stage: &Stage<'_>, interrupt: &Interrupt)
         let (arrivals, now) = hub.receive();
         for arrival in arrivals {
             if let Some(&place) = owners.get(&arrival.connection) {
+                if let News::Closed(_) | News::Failed(_) = arrival.news {
+                    owners.remove(&arrival.connection);
+                }
                 Bot::take(&mut bots[place], arrival);
                 has_news[place] = true;
             }
@@ -127,12 +130,8 @@ fn run(bots: &mut [Bot], mut hub: Hub, stage: &Stage<'_>, interrupt: &Interrupt)
         bots.iter_mut().filter(|bot| bot.wants_to_join(stage, now)).take(room).for_each(|bot| bot.join(stage, now));
         for (place, bot) in bots.iter_mut().enumerate() {
             if std::mem::take(&mut has_news[place]) || !bot.is_light || tick % LIGHT_TICKS == 0 || bot.is_joining() {
-                let before = bot.connection();
                 bot.update(stage, &mut hub, now);
-                if bot.connection() != before {
-                    before.and_then(|connection| owners.remove(&connection));
-                    owners.extend(bot.connection().map(|connection| (connection, place)));
-                }
+                owners.extend(bot.dialled().iter().map(|&connection| (connection, place)));
             }
         }
         hub.flush();

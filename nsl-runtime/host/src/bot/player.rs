@@ -49,8 +49,9 @@ impl Bot {
         }
     }
 
-    pub fn connection(&self) -> Option<ConnectionId> {
-        self.caller.as_ref()?.connection()
+    /// The connections that its last update began.
+    pub fn dialled(&self) -> &[ConnectionId] {
+        self.caller.as_ref().map_or(&[], |caller| &caller.dialled)
     }
 
     pub fn is_joining(&self) -> bool {

@@ -69,12 +69,12 @@ fn secret(matches: &ArgMatches) -> Result<Option<Secret>> {
 }
 
 /// Editors and `echo` add to a text what its backend does not sign with. Raw random bytes are left whole.
-fn without_line_end(bytes: &[u8]) -> &[u8] {
+pub fn without_line_end(bytes: &[u8]) -> &[u8] {
     str::from_utf8(bytes)
         .map_or(bytes, |text| text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).as_bytes())
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| match file.take(KEY_FILE_BYTES).read_to_end(&mut bytes)? as u64 {
         KEY_FILE_BYTES => Err(io::Error::other("it is too large for a key")),

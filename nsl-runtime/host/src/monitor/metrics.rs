@@ -33,6 +33,17 @@ pub struct Metrics {
     pub checkpoint_frame: Level,
     pub failed_checkpoints: Counter,
     pub dropped_log_lines: Counter,
+    #[cfg(feature = "cluster")]
+    pub node: NodeMetrics,
+}
+
+/// Each has a label, so that only a node shows it.
+#[cfg(feature = "cluster")]
+pub struct NodeMetrics {
+    pub regions: Levels,
+    pub load: Levels,
+    pub commit_seconds: Levels,
+    pub region_changes: Family<[(&'static str, &'static str); 1], Counter>,
 }
 
 impl Metrics {
@@ -61,6 +72,13 @@ impl Metrics {
             checkpoint_frame: add(registry, "checkpoint_frame", "The frame of the last checkpoint"),
             failed_checkpoints: add(registry, "failed_checkpoints", "Checkpoints that could not be made"),
             dropped_log_lines: add(registry, "dropped_log_lines", "Lines that standard error was too slow for"),
+            #[cfg(feature = "cluster")]
+            node: NodeMetrics {
+                regions: add(registry, "regions", "Regions that the node runs, or is about to take"),
+                load: add(registry, "load", "The share of the node's time that frames take"),
+                commit_seconds: add(registry, "commit_seconds", "How long an append to a log takes"),
+                region_changes: add(registry, "region_changes", "Regions that have come or gone"),
+            },
         }
     }
 }

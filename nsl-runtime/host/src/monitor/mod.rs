@@ -2,13 +2,16 @@
 
 pub mod logging;
 mod metrics;
+#[cfg(feature = "cluster")]
+mod node;
 
+use std::collections::BTreeMap;
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use nsl_runtime::{OutputKind, net};
+use nsl_runtime::{Output, OutputKind, net};
 use prometheus_client::encoding::text;
 use prometheus_client::registry::Registry;
 
@@ -69,9 +72,27 @@ impl Monitor {
         let (metrics, world, now) = (&self.metrics, sessions.world(), Instant::now());
         metrics.frame_seconds.observe((now - began).as_secs_f64());
         let is_first = metrics.frame.set(world.frame() as f64) == 0.0;
-        metrics.inputs.inc_by(sessions.inputs().len() as u64);
-        let faults = world.outputs().iter().filter(|output| matches!(output.kind, OutputKind::Fault(_)));
-        metrics.faults.inc_by(faults.count() as u64);
+        self.count_frames(sessions.inputs().len(), world.outputs());
+        self.set_totals(totals);
+        if let Some(journal) = journal {
+            metrics.checkpoint_frame.set(journal.checkpoint_frame() as f64);
+            set_total(&metrics.failed_checkpoints, journal.failed_checkpoints());
+        }
+        // This visits every session, so once a second is enough.
+        if is_first || world.frame().is_multiple_of(world.fps().into()) {
+            self.survey(&[sessions]);
+        }
+        *self.pulse.lock().unwrap_or_else(PoisonError::into_inner) = Some(now);
+    }
+
+    fn count_frames(&self, inputs: usize, outputs: &[Output]) {
+        self.metrics.inputs.inc_by(inputs as u64);
+        let faults = outputs.iter().filter(|output| matches!(output.kind, OutputKind::Fault(_)));
+        self.metrics.faults.inc_by(faults.count() as u64);
+    }
+
+    fn set_totals(&self, totals: Totals) {
+        let metrics = &self.metrics;
         set_total(&metrics.received_bytes, totals.bytes_in);
         set_total(&metrics.sent_bytes, totals.bytes_out);
         set_total(&metrics.joins, totals.joins);
@@ -79,24 +100,22 @@ impl Monitor {
         set_total(&metrics.closed_connections, totals.dismissals);
         set_total(&metrics.desyncs, totals.desyncs);
         set_total(&metrics.dropped_log_lines, logging::dropped_lines());
-        if let Some(journal) = journal {
-            metrics.checkpoint_frame.set(journal.checkpoint_frame() as f64);
-            set_total(&metrics.failed_checkpoints, journal.failed_checkpoints());
-        }
-        // This visits every session, so once a second is enough.
-        if is_first || world.frame().is_multiple_of(world.fps().into()) {
-            self.survey(sessions);
-        }
-        *self.pulse.lock().unwrap_or_else(PoisonError::into_inner) = Some(now);
     }
 
-    fn survey(&self, sessions: &net::Server) {
-        let metrics = &self.metrics;
-        for (class, count) in sessions.world().population_by_class() {
+    fn survey(&self, servers: &[&net::Server]) {
+        let (metrics, mut objects) = (&self.metrics, BTreeMap::<_, usize>::new());
+        for (class, count) in servers.iter().flat_map(|server| server.world().population_by_class()) {
+            *objects.entry(class).or_default() += count;
+        }
+        if servers.is_empty() {
+            metrics.objects.clear();
+        }
+        for (class, count) in objects {
             metrics.objects.get_or_create(&[("class", class)]).set(count as f64);
         }
         let mut players = 0;
-        let connected = sessions.sessions().inspect(|_| players += 1).filter(|session| session.connected);
+        let sessions = servers.iter().flat_map(|server| server.sessions());
+        let connected = sessions.inspect(|_| players += 1).filter(|session| session.connected);
         let mut lags = Vec::from_iter(connected.map(|session| session.lag_frames));
         lags.sort_unstable();
         metrics.clients.set(lags.len() as f64);

@@ -28,6 +28,7 @@ pub struct Page {
 /// Plays until the page has gone. `gone` is called then, before the wait for the server to hear of it.
 pub fn run(lobby: &Lobby, tab: Tab, page: Page, gone: impl FnOnce()) {
     let Ok(hub) = Hub::start(line_limits(ClientSettings::default().silence), None) else { return gone() };
+    let tab = tab.aimed_at(&lobby.target.address.to_string());
     let mut seat = Seat { lobby, tab, page, hub, connection: None, epoch: Instant::now(), told_faults: 0 };
     with_deep_stack(Limits::default().depth, || seat.play());
     gone();
@@ -84,7 +85,7 @@ impl Seat<'_> {
     fn obey(&mut self) {
         while let Some(order) = self.tab.poll() {
             match order {
-                Order::Dial => self.connection = Some(self.hub.dial(&self.lobby.target)),
+                Order::Dial(address) => self.connection = Some(self.hub.dial(&self.lobby.target.beside(&address))),
                 Order::Send(packet) => {
                     let connection = if packet == Packet::Close { self.connection.take() } else { self.connection };
                     if let Some(connection) = connection {

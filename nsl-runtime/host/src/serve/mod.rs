@@ -1,14 +1,15 @@
 //! The command `serve`.
 
 mod data;
-mod monitoring;
-mod options;
+pub mod monitoring;
+pub mod options;
 
 use clap::ArgMatches;
 use nsl_runtime::Program;
 use nsl_runtime::raw::{Simulation, with_deep_stack};
 use tracing::info;
 
+use crate::Certificate;
 use crate::console::Console;
 use crate::failure::{Failure, Result, Status};
 use crate::interrupt::Interrupt;
@@ -39,7 +40,9 @@ pub fn serve(
     let site = options::site(program, module, matches, &addresses)?;
     let authenticator = Box::new(logins(program, matches, addresses.iter().find(|it| !it.is_loopback()))?);
     let monitor = monitoring::monitor(matches)?;
-    let mut listeners = options::listeners(matches, &addresses, &limits, folder.as_ref())?;
+    // So that clients which pinned it can come back after a restart.
+    let kept = || Ok(folder.as_ref().map(|folder| Certificate::kept_in(folder.path())).transpose()?);
+    let mut listeners = options::listeners(matches, &addresses, &limits, kept)?;
     let pages = Vec::from_iter(listeners.addresses().iter().filter_map(Address::page).filter(|_| site.is_some()));
     listeners.site = site;
     let announcement = options::announcement(&listeners);

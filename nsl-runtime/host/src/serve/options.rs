@@ -7,7 +7,6 @@ use clap::ArgMatches;
 use nsl_runtime::Program;
 
 use crate::console::Console;
-use crate::data::DataFolder;
 use crate::failure::{Failure, Result};
 use crate::transport::{Address, Gate, Listeners};
 use crate::web::PublicSite;
@@ -61,22 +60,20 @@ pub fn site(
     }
 }
 
+/// `kept` gives the certificate for a server that needs one and is given none, unless a new one will do.
 pub fn listeners(
     matches: &ArgMatches,
     addresses: &[Address],
     limits: &ServerLimits,
-    folder: Option<&DataFolder>,
+    kept: impl FnOnce() -> Result<Option<Certificate>>,
 ) -> Result<Listeners> {
     let certificate = match (matches.get_one::<PathBuf>("cert"), matches.get_one::<PathBuf>("key")) {
         (Some(_), _) if !addresses.iter().any(Address::is_encrypted) => {
             return Err(Failure::unusable("--cert is given, but no --listen begins with quic:// or wss://"));
         }
         (Some(chain), key) => Some(Certificate::read(chain, key.unwrap_or(chain))?),
-        // So that clients which pinned it can come back after a restart.
-        (None, _) => folder
-            .filter(|_| addresses.iter().any(Address::is_encrypted))
-            .map(|folder| Certificate::kept_in(folder.path()))
-            .transpose()?,
+        (None, _) if addresses.iter().any(Address::is_encrypted) => kept()?,
+        (None, _) => None,
     };
     Ok(Listeners::bind(addresses, certificate, Gate::new(limits))?)
 }

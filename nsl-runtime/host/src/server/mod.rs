@@ -1,6 +1,7 @@
 //! A world that clients can join.
 
 mod builder;
+mod log;
 mod pace;
 mod service;
 #[cfg(test)]
@@ -15,7 +16,10 @@ use nsl_runtime::raw::{Command, Input, Simulation};
 use nsl_runtime::{Frame, Message, Parcel, Ref, Script, Stopped, View, World};
 
 pub use self::builder::ServerBuilder;
-pub use self::service::{Halt, Service, Setup, Totals};
+pub use self::log::{SessionLog, Totals};
+pub use self::service::{Halt, Service, Setup};
+#[cfg(feature = "cluster")]
+pub use self::service::{line_limits, session_settings};
 use crate::monitor::Monitor;
 use crate::{Error, Fingerprint};
 

@@ -1,15 +1,14 @@
 //! A world of any program, its sessions and its sockets.
 
-use std::collections::HashMap;
-use std::net::SocketAddr;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use nsl_runtime::net::{self, Authenticator, ConnectionId, Notice, Packet, Reason, ServerSettings};
+use nsl_runtime::net::{self, Authenticator, ServerSettings};
 use nsl_runtime::raw::{Input, Simulation};
 use nsl_runtime::{Client, Stopped};
-use tracing::{debug, info, warn};
+use tracing::warn;
 
+use super::SessionLog;
 use super::pace::Pace;
 use crate::data::{DataError, DataFolder, Journal};
 use crate::monitor::Monitor;
@@ -18,7 +17,6 @@ use crate::{Error, ErrorKind, ServerLimits};
 
 /// What one connection may bring between two frames. The session logic drops a flood well before that.
 const INBOX_BYTES: u32 = 128 << 10;
-const LOGGED_REFUSALS: u32 = 60;
 
 /// All that a server needs besides its world.
 pub struct Setup {
@@ -47,45 +45,34 @@ impl From<Halt> for Error {
     }
 }
 
-/// Counts since the start. The bytes are those of messages and datagrams, without the transports' own.
-#[derive(Clone, Copy, Default)]
-pub struct Totals {
-    pub bytes_in: u64,
-    pub bytes_out: u64,
-    pub joins: u64,
-    pub resumes: u64,
-    pub desyncs: u64,
-    /// Connections that the server ended, other than by shutting down.
-    pub dismissals: u64,
-}
-
 /// A frame is a [`step`](Service::step) and then a [`publish`](Service::publish). No client learns of it in between.
 pub struct Service {
     pub sessions: net::Server,
     pub pace: Pace,
-    pub totals: Totals,
     pub monitor: Option<Monitor>,
     journal: Option<Journal>,
     hub: Hub,
     epoch: Instant,
     frame_began: Instant,
-    peers: HashMap<ConnectionId, SocketAddr>,
-    refusals: LogRation,
+    log: SessionLog,
 }
 
-/// Lets through [`LOGGED_REFUSALS`] records a minute.
-struct LogRation {
-    minute_began: Instant,
-    count: u32,
+pub fn session_settings(limits: &ServerLimits, view_all: bool) -> ServerSettings {
+    let mut settings = ServerSettings::default();
+    settings.away_players = limits.connections;
+    (settings.lag_frames, settings.grace, settings.handshake) = (limits.lag_frames, limits.grace, limits.handshake);
+    (settings.input_bytes, settings.inputs_per_second) = (limits.input_bytes, limits.inputs_per_second);
+    (settings.bytes_per_second, settings.view_all) = (limits.join_bytes_per_second, view_all);
+    settings
 }
 
-impl LogRation {
-    fn has_room(&mut self) -> bool {
-        if self.minute_began.elapsed() > Duration::from_secs(60) {
-            *self = LogRation { minute_began: Instant::now(), count: 0 };
-        }
-        self.count = self.count.saturating_add(1);
-        self.count <= LOGGED_REFUSALS
+pub fn line_limits(limits: &ServerLimits, settings: &ServerSettings) -> LineLimits {
+    LineLimits {
+        handshake: limits.handshake,
+        message_bytes: settings.max_message_bytes(),
+        read_bytes_per_second: limits.read_bytes_per_second as usize,
+        inbox_bytes: INBOX_BYTES,
+        send_queue_bytes: limits.send_queue_bytes,
     }
 }
 
@@ -94,30 +81,17 @@ impl Service {
         let Setup { listeners, authenticator, limits, view_all, folder, checkpoint_interval, monitor } = setup;
         let ticket_secret = folder.as_ref().map_or_else(random_bytes, DataFolder::ticket_secret);
         let journal = folder.map(|folder| folder.keep(&mut world, checkpoint_interval)).transpose()?;
-        let mut settings = ServerSettings::default();
-        settings.away_players = limits.connections;
-        (settings.lag_frames, settings.grace, settings.handshake) = (limits.lag_frames, limits.grace, limits.handshake);
-        (settings.input_bytes, settings.inputs_per_second) = (limits.input_bytes, limits.inputs_per_second);
-        (settings.bytes_per_second, settings.view_all) = (limits.join_bytes_per_second, view_all);
-        let line = LineLimits {
-            handshake: limits.handshake,
-            message_bytes: settings.max_message_bytes(),
-            read_bytes_per_second: limits.read_bytes_per_second as usize,
-            inbox_bytes: INBOX_BYTES,
-            send_queue_bytes: limits.send_queue_bytes,
-        };
+        let settings = session_settings(&limits, view_all);
         let epoch = Instant::now();
         Ok(Service {
-            hub: Hub::start(line, Some(listeners))?,
+            hub: Hub::start(line_limits(&limits, &settings), Some(listeners))?,
             pace: Pace::new(world.fps(), epoch),
             sessions: net::Server::new(world, settings, ticket_secret, authenticator),
-            totals: Totals::default(),
             monitor,
             journal,
             epoch,
             frame_began: epoch,
-            peers: HashMap::new(),
-            refusals: LogRation { minute_began: epoch, count: 0 },
+            log: SessionLog::default(),
         })
     }
 
@@ -144,15 +118,13 @@ impl Service {
     pub fn publish(&mut self) {
         self.send_packets();
         if let Some(monitor) = &self.monitor {
-            monitor.frame(&self.sessions, self.totals, self.journal.as_ref(), self.frame_began);
+            monitor.frame(&self.sessions, self.log.totals, self.journal.as_ref(), self.frame_began);
         }
     }
 
     fn send_packets(&mut self) {
         while let Some((connection, packet)) = self.sessions.poll_packet() {
-            if let Packet::Message(bytes) | Packet::Datagram(bytes) = &packet {
-                self.totals.bytes_out += bytes.len() as u64;
-            }
+            self.log.note_packet(&packet);
             self.hub.send(connection, packet);
         }
         self.hub.flush();
@@ -173,23 +145,18 @@ impl Service {
 
     fn take(&mut self, Arrival { connection, time, news }: Arrival) {
         let time = time - self.epoch;
+        self.log.note_arrival(connection, &news);
         match news {
-            News::Opened { peer, has_datagrams } => {
-                self.peers.insert(connection, peer);
-                self.sessions.connect(connection, has_datagrams, time);
-            }
-            News::Message { bytes, .. } => {
-                self.totals.bytes_in += bytes.len() as u64;
-                self.sessions.receive(connection, &bytes, time);
-            }
+            News::Opened { has_datagrams, .. } => self.sessions.connect(connection, has_datagrams, time),
+            News::Message { bytes, .. } => self.sessions.receive(connection, &bytes, time),
             News::Closed(outcome) => {
                 self.log_notices();
                 self.sessions.disconnect(connection, time);
                 let cause = outcome.err().map(|cause| cause.to_string());
                 while let Some(notice) = self.sessions.poll_notice() {
-                    self.log(notice, cause.as_deref());
+                    self.log.log(notice, cause.as_deref());
                 }
-                self.peers.remove(&connection);
+                self.log.forget(connection);
             }
             News::Failed(_) => unreachable!("a server dials nobody"),
         }
@@ -197,46 +164,7 @@ impl Service {
 
     fn log_notices(&mut self) {
         while let Some(notice) = self.sessions.poll_notice() {
-            self.log(notice, None);
-        }
-    }
-
-    /// `cause` is the transport's, for a connection that it has lost.
-    fn log(&mut self, notice: Notice, cause: Option<&str>) {
-        let peer = |connection| self.peers.get(&connection).map(tracing::field::display);
-        match notice {
-            Notice::Joined { connection, who } => {
-                self.totals.joins += 1;
-                info!(player = who.name(), peer = peer(connection), "joined");
-            }
-            Notice::Resumed { connection, who } => {
-                self.totals.resumes += 1;
-                info!(player = who.name(), peer = peer(connection), "resumed");
-            }
-            Notice::Desync { connection, who } => {
-                self.totals.desyncs += 1;
-                warn!(player = who.name(), peer = peer(connection), "reported a desync");
-            }
-            Notice::Left { who } => info!(player = who.name(), "left"),
-            Notice::Closed { connection, who, reason } => {
-                self.totals.dismissals +=
-                    u64::from(!matches!(reason.reason, Reason::Left | Reason::Lost | Reason::Shutdown));
-                let (player, peer, text) = (who.name(), peer(connection), reason.to_string());
-                // Anyone can be turned away without logging in, so that must not fill the log.
-                let is_refusal = matches!(
-                    reason.reason,
-                    Reason::OtherProtocol | Reason::OtherProgram | Reason::Refused | Reason::NameTaken
-                );
-                match (player, reason.reason) {
-                    _ if is_refusal && !self.refusals.has_room() => debug!(peer, reason = text, "disconnected"),
-                    (None, Reason::Garbage | Reason::Flood | Reason::Silence | Reason::Lost)
-                    | (_, Reason::Left | Reason::Shutdown) => {
-                        debug!(player, peer, reason = text, cause, "disconnected")
-                    }
-                    _ => info!(player, peer, reason = text, cause, "disconnected"),
-                }
-            }
-            _ => {}
+            self.log.log(notice, None);
         }
     }
 }

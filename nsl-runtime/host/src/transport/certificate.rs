@@ -44,9 +44,7 @@ impl Certificate {
 
     /// Makes a self-signed one, which clients trust by its [fingerprint](Certificate::fingerprint).
     pub fn generate() -> Certificate {
-        let text = generate_pem().into_bytes();
-        let parts = parse_chain(&text).ok().zip(parse_key(&text).ok());
-        parts.and_then(|(chain, key)| Certificate::new(chain, key).ok()).expect("a generated certificate is valid")
+        Certificate::from_pem(Certificate::generate_pem().as_bytes()).expect("a generated certificate is valid")
     }
 
     /// Reads `certificate.pem` in a folder, generating it the first time, so that pins outlast a restart.
@@ -57,7 +55,8 @@ impl Certificate {
     pub fn kept_in(folder: impl AsRef<Path>) -> Result<Certificate, Error> {
         let path = folder.as_ref().join(KEPT_FILE);
         if !path.try_exists().map_err(|cause| unusable(&path, cause))? {
-            write_secret(folder.as_ref(), &path, &generate_pem()).map_err(|cause| unusable(&path, cause))?;
+            write_secret(folder.as_ref(), &path, &Certificate::generate_pem())
+                .map_err(|cause| unusable(&path, cause))?;
         }
         Certificate::read(&path, &path)
     }
@@ -65,6 +64,16 @@ impl Certificate {
     /// What a client pins.
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(&self.0.cert[0])
+    }
+
+    pub(crate) fn generate_pem() -> String {
+        let names = ["localhost", "127.0.0.1", "::1"].map(String::from);
+        let made = rcgen::generate_simple_self_signed(names).expect("ring makes keys");
+        made.cert.pem() + &made.signing_key.serialize_pem()
+    }
+
+    pub(crate) fn from_pem(text: &[u8]) -> Option<Certificate> {
+        Certificate::new(parse_chain(text).ok()?, parse_key(text).ok()?).ok()
     }
 
     fn new(chain: Vec<CertificateDer<'static>>, key: PrivateKeyDer<'static>) -> Result<Certificate, rustls::Error> {
@@ -111,12 +120,6 @@ fn parse_key(text: &[u8]) -> Result<PrivateKeyDer<'static>, &'static str> {
         pem::Error::NoItemsFound => "it holds no unencrypted private key in PEM form",
         _ => "its PEM is damaged",
     })
-}
-
-fn generate_pem() -> String {
-    let names = ["localhost", "127.0.0.1", "::1"].map(String::from);
-    let made = rcgen::generate_simple_self_signed(names).expect("ring makes keys");
-    made.cert.pem() + &made.signing_key.serialize_pem()
 }
 
 /// Writes a file that only its owner can read, whole or not at all.

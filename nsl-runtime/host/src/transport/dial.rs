@@ -30,6 +30,7 @@ pub struct Target {
     security: Security,
 }
 
+#[derive(Clone)]
 enum Security {
     None,
     Tls(TlsConnector),
@@ -49,6 +50,15 @@ impl Target {
             }
         };
         Ok(Target { address, is_pinned: pin.is_some(), security })
+    }
+
+    /// Another node of the same cluster, which is trusted in the same way. It keeps to itself if that has another transport.
+    pub fn beside(self: &Arc<Target>, address: &str) -> Arc<Target> {
+        let address = address.parse::<Address>().ok();
+        match address.filter(|address| address.transport == self.address.transport && *address != self.address) {
+            Some(address) => Target { address, is_pinned: self.is_pinned, security: self.security.clone() }.into(),
+            None => Arc::clone(self),
+        }
     }
 
     pub(super) async fn dial(&self, board: &Board) -> Result<(Link, SocketAddr), Error> {

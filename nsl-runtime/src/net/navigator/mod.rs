@@ -1,19 +1,19 @@
 //! Keeps a client connected: to its server, or to whichever node of a cluster has its player.
 
+mod itinerary;
 mod survey;
 
 use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+pub(crate) use self::itinerary::Itinerary;
 use self::survey::Survey;
-use super::directions::{self, ATLAS_NODES, Contact, NodeId, ToNavigator, ToNode, message};
+use super::directions::{self, ToNavigator, ToNode, message};
 use super::{Client, ConnectionId, Packet, Status};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
-/// More redirects in a row than this mean that the nodes disagree for now, so it pauses between them.
-const FREE_REDIRECTS: u32 = 4;
 /// A second connection is given up if the session has not moved to it by then, or if this much has come on it.
 const SPARE_LIFETIME: Duration = Duration::from_secs(4);
 const SPARE_BYTES: usize = 16 << 20;
@@ -50,16 +50,10 @@ struct Spare {
 ///
 /// Pass on what happens to its connections, and call [`update`](Navigator::update) after each of the client's.
 pub struct Navigator {
-    first_address: String,
-    address: String,
+    itinerary: Itinerary,
     wire: Wire,
     pause: Duration,
     random: u64,
-    /// All of these are empty unless the server is a node.
-    region: Option<u32>,
-    nodes: Vec<(NodeId, String)>,
-    redirect: Option<String>,
-    redirects: u32,
     spare: Option<Spare>,
     survey: Survey,
     /// Given up while they were being dialled.
@@ -71,15 +65,10 @@ impl Navigator {
     /// It keeps to the transport of `address`. Clients with different seeds do not all come back in one moment.
     pub fn new(address: &str, seed: u64) -> Navigator {
         Navigator {
-            first_address: address.into(),
-            address: address.into(),
+            itinerary: Itinerary::new(address),
             wire: Wire::Down(Duration::ZERO),
             pause: FIRST_PAUSE,
             random: seed,
-            region: None,
-            nodes: Vec::new(),
-            redirect: None,
-            redirects: 0,
             spare: None,
             survey: Survey::default(),
             unwanted: Vec::new(),
@@ -97,12 +86,12 @@ impl Navigator {
 
     /// Where that leads, or last led.
     pub fn address(&self) -> &str {
-        &self.address
+        &self.itinerary.address
     }
 
     /// Whether it has reached a node of a cluster.
     pub fn is_in_cluster(&self) -> bool {
-        self.region.is_some()
+        self.itinerary.region.is_some()
     }
 
     /// How often the session's connection has failed or ended without a redirect.
@@ -121,9 +110,7 @@ impl Navigator {
     ) {
         if self.connection() == Some(connection) {
             self.wire = Wire::Up(connection);
-            if let Some(region) = self.region {
-                lines.send(connection, message(&ToNode::Seek { region, is_ahead: false }));
-            }
+            self.itinerary.seek().into_iter().for_each(|seek| lines.send(connection, seek));
             client.connected(has_datagrams, now);
             self.flush(client, lines);
         } else if let Some(spare) = self.spare.as_mut().filter(|spare| spare.connection == connection) {
@@ -183,7 +170,10 @@ impl Navigator {
             self.drop_spare(lines);
         }
         match (client.status(), self.wire) {
-            (Status::Playing, _) => (self.pause, self.redirects) = (FIRST_PAUSE, 0),
+            (Status::Playing, _) => {
+                self.pause = FIRST_PAUSE;
+                self.itinerary.arrive();
+            }
             (Status::Offline, Wire::Up(_)) => self.hang_up(now),
             (Status::Closed(_), _) => self.drop_spare(lines),
             _ => {}
@@ -192,7 +182,7 @@ impl Navigator {
             self.call(client, lines);
         }
         let is_playing = *client.status() == Status::Playing;
-        if let Some(times) = self.survey.update(lines, &self.nodes, is_playing, now) {
+        if let Some(times) = self.survey.update(lines, &self.itinerary.nodes, is_playing, now) {
             self.tell(lines, &ToNode::RoundTrips { times });
         }
     }
@@ -207,39 +197,25 @@ impl Navigator {
     }
 
     fn follow(&mut self, lines: &mut dyn Dialler, directions: ToNavigator, now: Duration) {
+        self.itinerary.hear(&directions);
         match directions {
-            ToNavigator::Atlas { region, nodes, wants_round_trips } => {
-                let reachable = nodes.iter().filter_map(|contact| Some((contact.node, self.way_to(contact)?)));
-                (self.region, self.nodes) = (Some(region), reachable.take(ATLAS_NODES).collect());
-                self.survey.begin(wants_round_trips, &self.nodes);
-            }
+            ToNavigator::Atlas { wants_round_trips, .. } => self.survey.begin(wants_round_trips, &self.itinerary.nodes),
             ToNavigator::Ahead { region, at } => {
                 self.drop_spare(lines);
-                let Some(address) = self.way_to(&at) else { return self.tell(lines, &ToNode::Prepared) };
+                let Some(address) = self.itinerary.way_to(&at) else { return self.tell(lines, &ToNode::Prepared) };
                 let (connection, to) = (lines.dial(&address), (region, address));
                 self.spare =
                     Some(Spare { connection, to, dialled: now, opened: None, received: Vec::new(), received_bytes: 0 });
             }
-            ToNavigator::Redirect { region, at } => (self.region, self.redirect) = (Some(region), self.way_to(&at)),
-            ToNavigator::Pong { .. } => {}
+            ToNavigator::Redirect { .. } | ToNavigator::Pong { .. } => {}
         }
     }
 
-    /// A client that began with encryption never goes without.
-    fn way_to(&self, contact: &Contact) -> Option<String> {
-        let transport = |address: &str| address.split_once("://").map_or("tcp", |it| it.0).to_ascii_lowercase();
-        contact.addresses.iter().find(|address| transport(address) == transport(&self.first_address)).cloned()
-    }
-
     fn hang_up(&mut self, now: Duration) {
-        if self.redirect.is_some() {
-            self.redirects += 1;
-            if self.redirects <= FREE_REDIRECTS {
-                self.wire = Wire::Down(Duration::ZERO);
-                return;
-            }
-        } else {
-            self.losses += 1;
+        self.losses += u64::from(!self.itinerary.is_redirected());
+        if self.itinerary.is_urgent() {
+            self.wire = Wire::Down(Duration::ZERO);
+            return;
         }
         let share = (self.draw() % 256) as u32;
         self.wire = Wire::Down(now + self.pause / 2 + self.pause * share / 512);
@@ -247,11 +223,12 @@ impl Navigator {
     }
 
     fn call(&mut self, client: &mut Client, lines: &mut dyn Dialler) {
-        self.address = self.redirect.take().unwrap_or_else(|| self.another_address());
-        let is_fit = |spare: &mut Spare| Some(spare.to.0) == self.region && spare.to.1 == self.address;
+        let random = self.draw();
+        let address = self.itinerary.next_address(random).to_owned();
+        let is_fit = |spare: &mut Spare| Some(spare.to.0) == self.itinerary.region && spare.to.1 == address;
         let Some(Spare { connection, opened, received, .. }) = self.spare.take_if(is_fit) else {
             self.drop_spare(lines);
-            self.wire = Wire::Dialling(lines.dial(&self.address));
+            self.wire = Wire::Dialling(lines.dial(&address));
             return;
         };
         let Some((has_datagrams, said_hello)) = opened else {
@@ -264,14 +241,6 @@ impl Navigator {
         self.wire = Wire::Up(connection);
         self.tell(lines, &ToNode::Insist);
         received.into_iter().for_each(|(bytes, time)| self.receive(client, lines, connection, &bytes, time));
-    }
-
-    /// Any node will say where to go, and the one that has just failed is the least likely to.
-    fn another_address(&mut self) -> String {
-        let draw = self.draw() as usize;
-        let known = self.nodes.iter().map(|(_, address)| address).chain([&self.first_address]);
-        let others = Vec::from_iter(known.filter(|&address| *address != self.address));
-        if others.is_empty() { self.address.clone() } else { others[draw % others.len()].clone() }
     }
 
     fn drop_spare(&mut self, lines: &mut dyn Dialler) {

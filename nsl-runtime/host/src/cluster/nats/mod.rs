@@ -1,0 +1,198 @@
+//! A connection to NATS, on a thread of its own.
+
+mod access;
+mod store;
+
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use async_nats::connection::State;
+use clap::ArgMatches;
+use futures_util::StreamExt;
+use nsl_runtime::cluster::{Answer, NodeId, Operation, Outcome, Token};
+use tokio::runtime::Handle;
+use tokio::sync::{mpsc as tasks, oneshot};
+use tokio::time::timeout;
+
+use self::access::Access;
+use self::store::Store;
+use crate::failure::{Failure, Result};
+
+/// How long a command waits for JetStream, which may be electing a leader.
+const PATIENCE: Duration = Duration::from_secs(30);
+const PAUSE: Duration = Duration::from_millis(100);
+/// Messages that wait to be sent, and that wait for a busy node. More are dropped, as any may be.
+const QUEUED_MESSAGES: usize = 4096;
+/// More than a record or a message takes besides its piece, headers included.
+const FRAMING_BYTES: usize = 512;
+const LARGEST_PIECE_BYTES: usize = 512 << 10;
+
+/// What wakes a node.
+pub enum Event {
+    Answer(Token, store::Result<Answer>),
+    Message(Vec<u8>),
+    Outcome(Token, Outcome),
+}
+
+pub struct Nats {
+    runtime: Handle,
+    store: Arc<Store>,
+    place: String,
+    outbox: tasks::Sender<Letter>,
+    pub inbox: mpsc::Receiver<Event>,
+    /// For jobs too.
+    pub events: mpsc::SyncSender<Event>,
+    _running: oneshot::Sender<()>,
+}
+
+enum Letter {
+    To(String, Vec<u8>),
+    /// Dropped once all before it has been sent.
+    Mark(oneshot::Sender<()>),
+}
+
+impl Nats {
+    pub fn connect(matches: &ArgMatches) -> Result<Nats> {
+        let access = Access::new(matches)?;
+        let failed = |cause| Failure::unusable(format!("cannot use the network: {cause}"));
+        let driver = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
+        let (runtime, (_running, stopped)) = (driver.handle().clone(), oneshot::channel());
+        thread::Builder::new().name("nsl-nats".into()).spawn(move || driver.block_on(stopped)).map_err(failed)?;
+        let (place, client) = (access.place(), runtime.block_on(access.connect())?);
+        let (outbox, letters) = tasks::channel(QUEUED_MESSAGES);
+        runtime.spawn(send_letters(client.clone(), letters));
+        let world = matches.get_one::<String>("world").expect("it has a default").clone();
+        let (events, inbox) = mpsc::sync_channel(QUEUED_MESSAGES);
+        let store = Store { client, world, replicas: 1 }.into();
+        Ok(Nats { runtime, store, place, outbox, inbox, events, _running })
+    }
+
+    pub fn world(&self) -> &str {
+        &self.store.world
+    }
+
+    /// Finds the world's streams, and says whether they are there.
+    pub fn find_world(&mut self) -> Result<bool> {
+        let info = self.store.client.server_info();
+        if !info.jetstream && info.cluster.is_none() {
+            return Err(self.failure("it has no JetStream; start it with -js"));
+        }
+        let replicas = self.insist(async || self.store.stored_replicas().await).map_err(Failure::unusable)?;
+        Ok(replicas.inspect(|&replicas| Arc::make_mut(&mut self.store).replicas = replicas).is_some())
+    }
+
+    /// Makes the world's streams, unless they are there.
+    pub fn prepare_world(&mut self, replicas: Option<u64>) -> Result<()> {
+        if !self.find_world()? {
+            let is_clustered = self.store.client.server_info().cluster.is_some();
+            if !is_clustered && replicas.is_some_and(|replicas| replicas > 1) {
+                return Err(self.failure("it is a single server, and so cannot keep more than one of the --replicas"));
+            }
+            Arc::make_mut(&mut self.store).replicas = replicas.unwrap_or(if is_clustered { 3 } else { 1 });
+            self.insist(async || self.store.create_world().await).map_err(Failure::unusable)?;
+            self.find_world()?;
+        }
+        let (world, stored) = (self.world(), self.store.replicas);
+        match replicas.filter(|&wanted| wanted != stored) {
+            Some(wanted) => Err(Failure::unusable(format!(
+                "--replicas {wanted} contradicts the world `{world}`, which has {stored}; leave the option out"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    pub fn piece_bytes(&self) -> usize {
+        self.store.client.max_payload().saturating_sub(FRAMING_BYTES).clamp(FRAMING_BYTES, LARGEST_PIECE_BYTES)
+    }
+
+    /// For the runtime's functions that wait for each answer.
+    pub fn blocking_store(&self) -> impl FnMut(Operation) -> store::Result<Answer> {
+        let mut failing_since = None;
+        move |operation| match self.runtime.block_on(self.store.perform(operation)) {
+            Err(cause) => {
+                self.bear_with(*failing_since.get_or_insert_with(Instant::now), &cause).map(|()| Answer::Failed)
+            }
+            answer => {
+                failing_since = None;
+                answer
+            }
+        }
+    }
+
+    /// The answer comes as an event.
+    pub fn perform(&self, token: Token, operation: Operation) {
+        let (store, events) = (Arc::clone(&self.store), self.events.clone());
+        self.runtime.spawn(async move {
+            let mut event = Event::Answer(token, store.perform(operation).await);
+            while let Err(mpsc::TrySendError::Full(unsent)) = events.try_send(event) {
+                event = unsent;
+                tokio::time::sleep(PAUSE).await;
+            }
+        });
+    }
+
+    /// From now on, what is sent to this node, or with `None` to all, comes as events.
+    pub fn listen(&self, to: Option<NodeId>) -> Result<()> {
+        let subscribed = self.runtime.block_on(self.store.client.subscribe(self.subject(to)));
+        let (mut messages, events) =
+            (subscribed.map_err(|cause| self.failure(&cause.to_string()))?, self.events.clone());
+        self.runtime.spawn(async move {
+            while let Some(message) = messages.next().await {
+                let _ = events.try_send(Event::Message(message.payload.into()));
+            }
+        });
+        Ok(())
+    }
+
+    pub fn send(&self, to: Option<NodeId>, bytes: Vec<u8>) {
+        let _ = self.outbox.try_send(Letter::To(self.subject(to), bytes));
+    }
+
+    fn subject(&self, to: Option<NodeId>) -> String {
+        match to {
+            Some(NodeId(node)) => format!("nsl.{}.node.{node:016x}", self.world()),
+            None => format!("nsl.{}.nodes", self.world()),
+        }
+    }
+
+    fn insist<T>(&self, attempt: impl AsyncFn() -> store::Result<T>) -> store::Result<T> {
+        let began = Instant::now();
+        loop {
+            match self.runtime.block_on(attempt()) {
+                Err(cause) => self.bear_with(began, &cause)?,
+                done => return done,
+            }
+        }
+    }
+
+    fn bear_with(&self, failing_since: Instant, cause: &str) -> store::Result<()> {
+        thread::sleep(PAUSE);
+        let cause = format!("{cause}, and {} s of trying did not help", PATIENCE.as_secs());
+        if failing_since.elapsed() < PATIENCE { Ok(()) } else { Err(self.failure(&cause).message) }
+    }
+
+    fn failure(&self, cause: &str) -> Failure {
+        Failure::unusable(format!("cannot use NATS at {}: {cause}", self.place))
+    }
+}
+
+async fn send_letters(client: async_nats::Client, mut letters: tasks::Receiver<Letter>) {
+    while let Some(letter) = letters.recv().await {
+        match letter {
+            // It would be stale by the time that there is a connection again.
+            _ if client.connection_state() != State::Connected => {}
+            Letter::To(subject, bytes) => drop(client.publish(subject, bytes.into()).await),
+            Letter::Mark(_reached) => drop(client.flush().await),
+        }
+    }
+}
+
+impl Drop for Nats {
+    /// A node's last word saves the others from waiting for it.
+    fn drop(&mut self) {
+        let (mark, reached) = oneshot::channel();
+        let _ = self.outbox.try_send(Letter::Mark(mark));
+        let _ = self.runtime.block_on(async { timeout(Duration::from_secs(1), reached).await });
+    }
+}

@@ -1,0 +1,200 @@
+//! The runtime's logs, as JetStream streams.
+//!
+//! Each region's frames have a stream, and so a Raft group and a leader, of their own. Checkpoints share another, so
+//! that no frame queues behind one. It speaks JetStream's API by itself, since async-nats cannot read in batches.
+
+use std::time::Duration;
+
+use async_nats::{Client, HeaderMap, Message, Request, RequestErrorKind, StatusCode, header};
+use futures_util::StreamExt;
+use nsl_runtime::cluster::{Answer, Log, Operation};
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use super::access::check_version;
+
+const WRONG_LAST_SEQUENCE: u64 = 10071;
+const STREAM_NAME_IN_USE: u64 = 10058;
+const STREAM_NOT_FOUND: u64 = 10059;
+
+/// An append is in doubt after a second, and one more for each this many bytes.
+const LEAST_BYTES_PER_SECOND: f64 = 200e3;
+/// For JetStream's API, and for each record of a read.
+const PATIENCE: Duration = Duration::from_secs(3);
+const READ_RECORDS: usize = 1000;
+const READ_BYTES: usize = 4 << 20;
+
+pub type Result<T> = std::result::Result<T, String>;
+
+#[derive(Clone)]
+pub struct Store {
+    pub client: Client,
+    pub world: String,
+    pub replicas: u64,
+}
+
+/// Where a log's records are.
+struct Shelf {
+    stream: String,
+    subject: String,
+}
+
+impl Store {
+    pub async fn perform(&self, operation: Operation) -> Result<Answer> {
+        match operation {
+            Operation::Append { log, after, record } => return self.append(self.shelf(log), after, record).await,
+            Operation::Read { log, after } => return self.read(self.shelf(log), after).await,
+            Operation::Create(region) => self.create(self.shelf(Log::Frames(region)), -1).await,
+            Operation::Trim { log, before } => {
+                let Shelf { stream, subject } = self.shelf(log);
+                let request = json!({ "filter": subject, "seq": before });
+                self.ask(format!("STREAM.PURGE.{stream}"), request).await.and_then(successful).map(drop)
+            }
+            Operation::Attract(region) => self.attract(&self.shelf(Log::Frames(region)).stream).await,
+            Operation::Probe => self.probe().await,
+        }
+        .map(|()| Answer::Done)
+    }
+
+    /// How many copies of the world there are, unless it has no registry.
+    pub async fn stored_replicas(&self) -> Result<Option<u64>> {
+        let info = self.ask(format!("STREAM.INFO.{}", self.shelf(Log::Registry).stream), json!({})).await?;
+        if error_code(&info) == Some(STREAM_NOT_FOUND) {
+            return Ok(None);
+        }
+        Ok(successful(info)?["config"]["num_replicas"].as_u64())
+    }
+
+    /// The registry comes last, since it stands for both.
+    pub async fn create_world(&self) -> Result<()> {
+        self.create(self.named("checkpoints", ".*"), -1).await?;
+        self.create(self.shelf(Log::Registry), -1).await
+    }
+
+    fn shelf(&self, log: Log) -> Shelf {
+        match log {
+            Log::Registry => self.named("registry", ""),
+            Log::Frames(region) => self.named(&format!("region-{region}"), ""),
+            Log::Checkpoints(region) => self.named("checkpoints", &format!(".{region}")),
+        }
+    }
+
+    /// A world's name has no `_` and no `.`, so no two worlds share a stream or a subject.
+    fn named(&self, name: &str, suffix: &str) -> Shelf {
+        Shelf { stream: format!("nsl_{}_{name}", self.world), subject: format!("nsl.{}.{name}{suffix}", self.world) }
+    }
+
+    async fn create(&self, Shelf { stream, subject }: Shelf, most_records: i64) -> Result<()> {
+        let config = json!({
+            "name": stream, "subjects": [subject], "storage": "file", "num_replicas": self.replicas,
+            "max_msgs": most_records, "allow_direct": true, "deny_delete": true,
+        });
+        let answer = self.ask(format!("STREAM.CREATE.{stream}"), config).await?;
+        if error_code(&answer) == Some(STREAM_NAME_IN_USE) { Ok(()) } else { successful(answer).map(drop) }
+    }
+
+    async fn append(&self, Shelf { subject, .. }: Shelf, after: Option<u64>, record: Vec<u8>) -> Result<Answer> {
+        // It may have reconnected to another server since the start.
+        check_version(&self.client.server_info())?;
+        let patience = Duration::from_secs_f64(1.0 + record.len() as f64 / LEAST_BYTES_PER_SECOND);
+        let mut request = Request::new().payload(record.into());
+        if let Some(after) = after {
+            let mut headers = HeaderMap::new();
+            headers.insert(header::NATS_EXPECTED_LAST_SUBJECT_SEQUENCE, after.to_string());
+            request = request.headers(headers);
+        }
+        let answer = self.request(subject, request, patience).await?;
+        // Another code says that a rival append is under way. That may yet fail, so it is no refusal.
+        if error_code(&answer) == Some(WRONG_LAST_SEQUENCE) {
+            return Ok(Answer::Refused);
+        }
+        successful(answer)?["seq"].as_u64().map(Answer::Appended).ok_or_else(|| "an answer without a sequence".into())
+    }
+
+    /// Any replica may answer, and so the records may be out of date.
+    async fn read(&self, Shelf { stream, subject }: Shelf, after: u64) -> Result<Answer> {
+        let query =
+            json!({ "seq": after + 1, "next_by_subj": subject, "batch": READ_RECORDS, "max_bytes": READ_BYTES });
+        let (inbox, api) = (self.client.new_inbox(), format!("$JS.API.DIRECT.GET.{stream}"));
+        let ask = async {
+            let answers = self.client.subscribe(inbox.clone()).await.ok()?;
+            self.client.publish_with_reply(api, inbox, query.to_string().into()).await.ok().map(|()| answers)
+        };
+        let silence = || format!("no answer from the stream {stream}");
+        let mut answers = timeout(PATIENCE, ask).await.ok().flatten().ok_or_else(silence)?;
+        let mut records = Vec::new();
+        while let Ok(Some(answer)) = timeout(PATIENCE, answers.next()).await {
+            let is_end = match answer.status.map(|status| status.as_u16()) {
+                None => {
+                    records.push((number(&answer, "Nats-Sequence").ok_or_else(silence)?, answer.payload.into()));
+                    continue;
+                }
+                Some(204) => number(&answer, "Nats-Num-Pending") == Some(0),
+                Some(404) => true,
+                Some(_) if answer.status == Some(StatusCode::NO_RESPONDERS) => break,
+                Some(code) => return Err(format!("{stream}: {code} {}", answer.description.unwrap_or_default())),
+            };
+            return Ok(Answer::Records { records, is_end });
+        }
+        if records.is_empty() { Err(silence()) } else { Ok(Answer::Records { records, is_end: false }) }
+    }
+
+    /// Makes the server that this node is connected to the stream's leader, if that has a current copy.
+    async fn attract(&self, stream: &str) -> Result<()> {
+        let own = self.client.server_info().server_name;
+        let info = successful(self.ask(format!("STREAM.INFO.{stream}"), json!({})).await?)?;
+        let mut followers = info["cluster"]["replicas"].as_array().into_iter().flatten();
+        if !followers.any(|follower| follower["name"] == own && follower["current"] == true) {
+            return Ok(());
+        }
+        let request = json!({ "placement": { "preferred": own } });
+        self.ask(format!("STREAM.LEADER.STEPDOWN.{stream}"), request).await.and_then(successful).map(drop)
+    }
+
+    /// Appends to a stream of one record that belongs to this node's server. Its upkeep is not part of the time.
+    async fn probe(&self) -> Result<()> {
+        let info = self.client.server_info();
+        let server = ring::digest::digest(&ring::digest::SHA256, info.server_name.as_bytes());
+        let tag =
+            server.as_ref().first_chunk().copied().filter(|_| info.cluster.is_some()).map_or(0, u32::from_be_bytes);
+        let shelf = move |store: &Store| store.named(&format!("probe-{tag:08x}"), "");
+        let (appended, store) = (self.append(shelf(self), None, Vec::new()).await, self.clone());
+        let needs_upkeep = !matches!(appended, Ok(Answer::Appended(sequence)) if sequence % 16 != 1);
+        let is_there = appended.is_ok();
+        if needs_upkeep {
+            tokio::spawn(async move {
+                if is_there { store.attract(&shelf(&store).stream).await } else { store.create(shelf(&store), 1).await }
+            });
+        }
+        appended.map(drop)
+    }
+
+    async fn ask(&self, api: String, request: Value) -> Result<Value> {
+        self.request(format!("$JS.API.{api}"), Request::new().payload(request.to_string().into()), PATIENCE).await
+    }
+
+    async fn request(&self, subject: String, request: Request, patience: Duration) -> Result<Value> {
+        // The outer limit also covers the wait for room in the client's queue, while it has no connection.
+        let answer = timeout(patience, self.client.send_request(subject.clone(), request.timeout(None))).await;
+        match answer.map_err(|_| format!("no answer to {subject} in time"))? {
+            Ok(answer) => serde_json::from_slice(&answer.payload).map_err(|_| format!("a strange answer to {subject}")),
+            Err(error) if error.kind() == RequestErrorKind::NoResponders => Err(format!("nothing answers {subject}")),
+            Err(error) => Err(format!("{subject}: {error}")),
+        }
+    }
+}
+
+fn number(message: &Message, header: &str) -> Option<u64> {
+    message.headers.as_ref()?.get(header)?.as_str().parse().ok()
+}
+
+fn error_code(answer: &Value) -> Option<u64> {
+    answer["error"]["err_code"].as_u64()
+}
+
+fn successful(answer: Value) -> Result<Value> {
+    match answer.get("error") {
+        Some(error) => Err(format!("JetStream says: {}", error["description"].as_str().unwrap_or("an error"))),
+        None => Ok(answer),
+    }
+}

@@ -1,0 +1,106 @@
+//! The command `node`.
+
+use std::fs;
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::thread;
+
+use clap::ArgMatches;
+use nsl_runtime::Program;
+use nsl_runtime::cluster::{Balance, Locality, Node, NodeId, NodeSettings, Policy};
+use nsl_runtime::raw::with_deep_stack;
+use tracing::info;
+
+use super::founding::{self, Annex};
+use super::host::Host;
+use super::nats::Nats;
+use super::status::Survey;
+use crate::arguments::cluster::{CHECKPOINT_INTERVAL, DWELL, PATIENCE};
+use crate::console::Console;
+use crate::failure::{Failure, Result, Status};
+use crate::interrupt::Interrupt;
+use crate::login::options::logins;
+use crate::report::Reporter;
+use crate::serve::{monitoring, options};
+use crate::server::{line_limits, session_settings};
+use crate::settings;
+use crate::transport::{Address, Hub, random_bytes};
+
+pub fn node(program: &'static Program, matches: &ArgMatches, console: &Console) -> Result<Status> {
+    let logging = monitoring::logging(matches);
+    let (limits, addresses) = (options::limits(matches, console), options::addresses(matches)?);
+    let (advertised, policies) = (advertised(matches, &addresses)?, policies(matches)?);
+    let authenticator = Box::new(logins(program, matches, addresses.iter().find(|it| !it.is_loopback()))?);
+    let mut options = settings::options(matches)?;
+    if options.threads == 0 {
+        options.threads = thread::available_parallelism().map_or(1, usize::from);
+    }
+    let monitor = monitoring::monitor(matches)?;
+
+    let mut nats = Nats::connect(matches)?;
+    nats.prepare_world(matches.get_one::<u32>("replicas").map(|&count| count.into()))?;
+    let registry = founding::join(program, matches, &nats, console)?;
+    let listeners =
+        options::listeners(matches, &addresses, &limits, || Annex::of(registry.charter()).certificate().map(Some))?;
+    let addresses = if advertised.is_empty() { listeners.addresses() } else { advertised };
+    let name = matches.get_one::<String>("name").cloned().unwrap_or_else(|| addresses[0].to_string());
+    if Survey::take(&nats, &registry)?.nodes().any(|other| other.name == name) {
+        return Err(Failure::unusable(format!("the cluster has a node named `{name}` already; give another --name")));
+    }
+
+    let id = NodeId(u64::from_le_bytes(random_bytes()));
+    let mut settings = NodeSettings::new(id, name.clone(), addresses.iter().map(Address::to_string).collect());
+    let time = |name, usual| matches.get_one(name).copied().unwrap_or(usual);
+    (settings.server, settings.options) = (session_settings(&limits, matches.get_flag("view-all")), options);
+    (settings.patience, settings.dwell) = (time("move-after", PATIENCE), time("stay", DWELL));
+    settings.checkpoint_interval = time("checkpoint-interval", CHECKPOINT_INTERVAL);
+    settings.piece_bytes = nats.piece_bytes();
+    nats.listen(Some(id))?;
+
+    let (announcement, depth) = (options::announcement(&listeners), registry.charter().settings.limits.depth);
+    let hub = Hub::start(line_limits(&limits, &settings.server), Some(listeners))?;
+    let node = Node::new(program, registry, settings, authenticator, policies)?;
+    let mut reporter = Reporter::new(program, matches, console);
+    reporter.log_fault = monitoring::fault_log(matches);
+    let interrupt = Interrupt::watch();
+    console.hide_progress();
+    info!(name, world = nats.world(), "joined the cluster");
+    if let Some(monitor) = &monitor {
+        info!(address = %monitor.address(), "serving /metrics and /health");
+    }
+    logging.flush();
+    console.report(&announcement);
+    let host = Host::new(program, node, nats, hub, monitor, reporter);
+    let status = with_deep_stack(depth, || host.run(|| interrupt.has_come() || console.is_closed()));
+    info!(by_signal = interrupt.has_come(), "stopped");
+    Ok(status)
+}
+
+fn advertised(matches: &ArgMatches, listening: &[Address]) -> Result<Vec<Address>> {
+    let given = matches.get_many::<String>("advertise").into_iter().flatten().map(|text| text.parse());
+    let given = given.collect::<std::result::Result<Vec<Address>, _>>()?;
+    let is_anywhere = |address: &&Address| address.host.parse().is_ok_and(|host: IpAddr| host.is_unspecified());
+    let vague = given.iter().find(|it| is_anywhere(it) || it.port == 0);
+    match vague.or(listening.iter().find(is_anywhere).filter(|_| given.is_empty())) {
+        Some(address) => Err(Failure::unusable(format!(
+            "other nodes cannot send clients to {address}\nGive --advertise with the address at which they reach this node."
+        ))),
+        None => Ok(given),
+    }
+}
+
+/// Relieving a node comes before pleasing its players.
+fn policies(matches: &ArgMatches) -> Result<Vec<Box<dyn Policy>>> {
+    let names = matches.get_many::<String>("policy").map_or(vec!["load"], |names| names.map(String::as_str).collect());
+    let mut policies = Vec::<Box<dyn Policy>>::new();
+    if names.contains(&"load") {
+        policies.push(Box::new(Balance));
+    }
+    if let Some(path) = matches.get_one::<PathBuf>("prefixes") {
+        let text = fs::read_to_string(path).map_err(Failure::cannot("read", path))?;
+        policies.push(Box::new(Locality::Listed(text.parse().map_err(Failure::cannot("use", path))?)));
+    } else if names.contains(&"locality") {
+        policies.push(Box::new(Locality::Measured));
+    }
+    Ok(policies)
+}

@@ -1,0 +1,75 @@
+//! Where a client dials next. With a single server, that is always the same place.
+
+use crate::net::Packet;
+use crate::net::directions::{ATLAS_NODES, Contact, NodeId, ToNavigator, ToNode, message};
+
+/// More redirects in a row than this mean that the nodes disagree for now, so the client pauses between them.
+const FREE_REDIRECTS: u32 = 4;
+
+#[derive(Default)]
+pub(crate) struct Itinerary {
+    first_address: String,
+    /// The last that it gave.
+    pub address: String,
+    /// The rest is empty unless the server is a node.
+    pub region: Option<u32>,
+    pub nodes: Vec<(NodeId, String)>,
+    redirect: Option<String>,
+    redirects: u32,
+}
+
+impl Itinerary {
+    pub fn new(address: &str) -> Itinerary {
+        Itinerary { first_address: address.into(), address: address.into(), ..Itinerary::default() }
+    }
+
+    pub fn hear(&mut self, directions: &ToNavigator) {
+        match directions {
+            ToNavigator::Atlas { region, nodes, .. } => {
+                let reachable = nodes.iter().filter_map(|contact| Some((contact.node, self.way_to(contact)?)));
+                (self.region, self.nodes) = (Some(*region), reachable.take(ATLAS_NODES).collect());
+            }
+            ToNavigator::Redirect { region, at } => {
+                (self.region, self.redirect) = (Some(*region), self.way_to(at));
+                self.redirects = self.redirects.saturating_add(1);
+            }
+            ToNavigator::Ahead { .. } | ToNavigator::Pong { .. } => {}
+        }
+    }
+
+    /// A client keeps to its transport, so one that began with encryption never goes without.
+    pub fn way_to(&self, contact: &Contact) -> Option<String> {
+        let transport = |address: &str| address.split_once("://").map_or("tcp", |it| it.0).to_ascii_lowercase();
+        contact.addresses.iter().find(|address| transport(address) == transport(&self.first_address)).cloned()
+    }
+
+    /// What goes before a hello.
+    pub fn seek(&self) -> Option<Packet> {
+        self.region.map(|region| message(&ToNode::Seek { region, is_ahead: false }))
+    }
+
+    /// Notes that the client is playing.
+    pub fn arrive(&mut self) {
+        self.redirects = 0;
+    }
+
+    pub fn is_redirected(&self) -> bool {
+        self.redirect.is_some()
+    }
+
+    /// Whether to dial without a pause.
+    pub fn is_urgent(&self) -> bool {
+        self.is_redirected() && self.redirects <= FREE_REDIRECTS
+    }
+
+    /// Without a redirect, any node will say where to go, and the one that has just failed is the least likely to.
+    pub fn next_address(&mut self, random: u64) -> &str {
+        let known = self.nodes.iter().map(|(_, address)| address).chain([&self.first_address]);
+        let others = Vec::from_iter(known.filter(|&address| *address != self.address));
+        let another = random.checked_rem(others.len() as u64).map(|place| others[place as usize].clone());
+        if let Some(address) = self.redirect.take().or(another) {
+            self.address = address;
+        }
+        &self.address
+    }
+}
