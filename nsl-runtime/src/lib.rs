@@ -163,5 +163,5 @@ pub mod raw {
     pub use crate::program::Test;
     pub use crate::settings::{Options, ParamValue, Settings};
     pub use crate::simulation::Simulation;
-    pub use crate::step::with_deep_stack;
+    pub use crate::step::{observe_forks, with_deep_stack};
 }

@@ -22,7 +22,7 @@ pub(crate) use departures::Departure;
 pub(crate) use foreign::Foreign;
 use nsl_std::{Str, Stream};
 pub(crate) use threads::Threads;
-pub use threads::with_deep_stack;
+pub use threads::{observe_forks, with_deep_stack};
 
 use crate::border::{Crossing, Dispatch};
 use crate::exec::{Cx, Environment, Globals, Lane, SavedRows, Stall, Trap};

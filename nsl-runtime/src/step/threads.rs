@@ -15,6 +15,21 @@ thread_local! {
     static SAFE_DEPTH: Cell<u32> = const { Cell::new(0) };
 }
 
+static FORK_OBSERVER: OnceLock<fn(bool)> = OnceLock::new();
+
+/// For benchmarks, since the runtime has no clock: `observer` gets `true` before work is divided among all threads, and
+/// `false` when that work is done. Only the first call counts.
+pub fn observe_forks(observer: fn(bool)) {
+    FORK_OBSERVER.get_or_init(|| observer);
+}
+
+fn forked(work: impl FnOnce()) {
+    let observer = FORK_OBSERVER.get();
+    observer.inspect(|observer| observer(true));
+    work();
+    observer.inspect(|observer| observer(false));
+}
+
 fn stack_bytes(depth: u32) -> usize {
     STACK_BYTES_BESIDES + depth as usize * STACK_BYTES_PER_CALL
 }
@@ -73,9 +88,11 @@ impl Threads {
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = || std::iter::from_fn(next).for_each(&work);
         match self.helpers() {
-            Some(helpers) => helpers.in_place_scope(|scope| {
-                (1..wanted).for_each(|_| scope.spawn(|_| drain()));
-                drain();
+            Some(helpers) => forked(|| {
+                helpers.in_place_scope(|scope| {
+                    (1..wanted).for_each(|_| scope.spawn(|_| drain()));
+                    drain();
+                });
             }),
             None => drain(),
         }
