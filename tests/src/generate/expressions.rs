@@ -2,7 +2,6 @@
 
 use super::expression_forms::SHAPES;
 use super::forms::{FORMS, Form};
-use super::helpers::Helper;
 use super::model::{Abilities, Parameter, Routine, Type};
 use super::precedence::Level;
 use super::subjects::Subject;
@@ -173,7 +172,7 @@ impl Generator {
 
     fn maybe_slow(&mut self, ty: &Type, expression: Expression, demand: Demand) -> Expression {
         if demand.suspending || (self.scope.can(Abilities::SUSPEND) && !demand.tangled && self.percent(9)) {
-            return Expression::tight(format!("{}({})", self.helper(Helper::Slow, ty), expression.text));
+            return Expression::tight(self.slowly(ty, &expression.text));
         }
         expression
     }

@@ -140,9 +140,16 @@ impl Workshop {
 fn to_rust(seed: u64, file: &str, source: &str) -> Result<String, String> {
     let checked = check(Path::new(file), &MemoryLoader::default().with(file, source)).expect("the file is in memory");
     if !checked.has_errors() {
-        return Ok(
-            emit(&checked, &Options { name: "generated", ascii_names: seed % 2 == 1, native_folder: "native" }).text
-        );
+        return Ok(emit(
+            &checked,
+            &Options {
+                name: "generated",
+                ascii_names: seed % 2 == 1,
+                native_folder: "native",
+                is_profiled: seed % 4 == 3,
+            },
+        )
+        .text);
     }
     let describe =
         |error: &Diagnostic| format!("{file}:{}: {}\n", checked.sources.position(error.span).line, error.message);
