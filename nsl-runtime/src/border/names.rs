@@ -55,6 +55,7 @@ impl Store {
         let who = Traveller::Object { id };
         let is_home = self.is_home_of(&who);
         match self.address_of(&who) {
+            Some(address) if address.region == self.rules.place.name => None,
             Some(address) if is_home || address.moment > trail => {
                 Some((Route::Named(address.region.clone()), address.moment))
             }
@@ -79,9 +80,13 @@ impl Store {
 
     /// For an object that ends here, or a player who leaves the world here.
     pub fn note_end(&mut self, who: Traveller) {
-        if !self.is_home_of(&who) {
-            self.border.send(Route::Home(who.home()), Crossing::Gone { who, moment: self.address().moment });
+        if self.is_home_of(&who) {
+            return;
+        } else if let Traveller::Object { .. } = who {
+            // A hint that leads nowhere else says that it has ended, so that nobody here need ask its home.
+            self.keep_hint(who.clone(), self.address());
         }
+        self.border.send(Route::Home(who.home()), Crossing::Gone { who, moment: self.address().moment });
     }
 
     /// Takes news of one that is not here. Home ignores it if it has no entry: the traveller has been back, or has gone.

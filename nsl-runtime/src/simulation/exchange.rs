@@ -9,22 +9,26 @@ use crate::region::Region;
 
 /// Where a party is: the region that it has left, its route, and the frame that it left in.
 type Way = (usize, Route, u64);
+/// Every traveller's way, once any has been needed.
+type Ways = Option<BTreeMap<Traveller, Way>>;
 
 impl Simulation {
-    /// Applies an input in the region of the player or the object that it is for.
-    pub(super) fn route(&mut self, input: &Input) {
-        let mut at = 0;
-        if self.program().0.travels && !self.is_open() {
-            let Some(who) = input.subject() else { return };
-            let found = self.regions.iter().position(|region| holds(region, &who));
-            if let Some((_, way)) = found.is_none().then(|| self.in_transit().find(|(it, _)| *it == who)).flatten() {
-                return self
-                    .follow(way, Crossing::Inputs { inputs: Input::write_all(std::slice::from_ref(input)).into() });
+    /// Applies each input in the region of the player or the object that it is for.
+    pub(super) fn route(&mut self, inputs: &[Input]) {
+        let (is_routed, mut ways) = (self.program().0.travels && !self.is_open(), None);
+        for input in inputs {
+            let mut at = 0;
+            if is_routed && let Some(who) = input.subject() {
+                let found = self.regions.iter().position(|region| holds(region, &who));
+                if let Some(way) = found.is_none().then(|| self.way_of(&who, &mut ways)).flatten() {
+                    self.follow(way, Crossing::Inputs { inputs: Input::write_all(std::slice::from_ref(input)).into() });
+                    continue;
+                }
+                at = found.or_else(|| self.find(&Route::Home(0))).expect("a closed world has the main region");
             }
-            at = found.or_else(|| self.find(&Route::Home(0))).expect("a closed world has the main region");
+            let Region { store, engine, .. } = &mut self.regions[at];
+            engine.apply(store, input);
         }
-        let Region { store, engine, .. } = &mut self.regions[at];
-        engine.apply(store, input);
     }
 
     /// Gives each region what arrives there at the end of this frame.
@@ -51,18 +55,21 @@ impl Simulation {
         }
     }
 
-    /// `ways` is made when it is first needed.
-    fn deliver(&mut self, route: &Route, dispatch: Dispatch, ways: &mut Option<BTreeMap<Traveller, Way>>) {
+    fn deliver(&mut self, route: &Route, dispatch: Dispatch, ways: &mut Ways) {
         let (addressed, who) = (self.find(route).unwrap_or(0), Traveller::Object { id: dispatch.to });
         if let Some(at) =
             [addressed].into_iter().chain(0..self.regions.len()).find(|&at| holds(&self.regions[at], &who))
         {
             self.regions[at].engine.arrivals.push((dispatch.frame, Crossing::Dispatch { dispatch }));
-        } else if let Some(way) = ways.get_or_insert_with(|| self.in_transit().collect()).get(&who) {
-            self.follow(way.clone(), Crossing::Dispatch { dispatch });
+        } else if let Some(way) = self.way_of(&who, ways) {
+            self.follow(way, Crossing::Dispatch { dispatch });
         } else {
             self.regions[addressed].engine.undeliverable.push(dispatch);
         }
+    }
+
+    fn way_of(&self, who: &Traveller, ways: &mut Ways) -> Option<Way> {
+        ways.get_or_insert_with(|| self.in_transit().collect()).get(who).cloned()
     }
 
     /// Sends something after a party, to arrive with it.

@@ -1,5 +1,7 @@
 //! The canonical bytes of a world: whether it is open, its regions, and then the state of each.
 
+use std::collections::BTreeSet;
+
 use super::Simulation;
 use crate::border::Place;
 use crate::codec::{Data, Malformed, Reader, Writer};
@@ -57,6 +59,7 @@ impl Simulation {
 fn read_places(from: &mut Reader<'_>) -> Result<(bool, Vec<Place>), Malformed> {
     let (is_open, places) = (bool::read(from)?, Vec::<Place>::read(from)?);
     let is_whole = if is_open { places.len() == 1 } else { places.iter().any(Place::is_main) };
-    let is_possible = is_whole && places.is_sorted_by(|a, b| a.name < b.name);
+    let numbers = BTreeSet::from_iter(places.iter().map(|place| place.number));
+    let is_possible = is_whole && numbers.len() == places.len() && places.is_sorted_by(|a, b| a.name < b.name);
     if is_possible { Ok((is_open, places)) } else { Err(Malformed("an impossible list of regions")) }
 }

@@ -63,7 +63,7 @@ impl Simulation {
         between: &mut dyn FnMut(&mut Store, &mut Engine),
     ) -> Result<(), TooManyObjects> {
         self.regions.iter_mut().for_each(|Region { store, engine, .. }| engine.open_frame(store));
-        inputs.iter().for_each(|input| self.route(input));
+        self.route(inputs);
         let mut outcome = Ok(());
         for Region { store, engine, .. } in &mut self.regions {
             outcome = outcome.and(engine.run(store));
@@ -71,12 +71,14 @@ impl Simulation {
             engine.merge(store);
         }
         self.exchange();
-        let mut late_inputs = Vec::new();
+        let (mut followed, mut of_tests) = (Vec::new(), Vec::new());
         for Region { store, engine, .. } in &mut self.regions {
             engine.conclude(store);
-            late_inputs.append(&mut engine.late_inputs);
+            followed.append(&mut engine.followed_inputs);
+            of_tests.append(&mut engine.test_inputs);
         }
-        late_inputs.iter().for_each(|input| self.route(input));
+        self.route(&followed);
+        self.route(&of_tests);
         self.outputs.clear();
         if self.regions.len() > 1 {
             self.outputs.extend(self.regions.iter().flat_map(|region| &region.engine.outputs).cloned());

@@ -23,9 +23,10 @@ impl Simulation {
         self.store_of(id).map(|store| &store.rules.place.name)
     }
 
-    /// How many objects are alive in its regions.
+    /// How many objects are [alive](Simulation::is_alive).
     pub fn population(&self) -> usize {
-        self.stores().map(|store| store.directory.alive()).sum()
+        let on_the_way = self.in_transit().filter(|(who, _)| matches!(who, Traveller::Object { .. })).count();
+        self.stores().map(|store| store.directory.alive()).sum::<usize>() + on_the_way
     }
 
     /// The name of each class, and how many of its objects are alive.

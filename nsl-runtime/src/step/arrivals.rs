@@ -34,7 +34,7 @@ impl Engine {
                 Crossing::Moved { who, address } => store.learn(who, address),
                 Crossing::Gone { who, moment } => store.forget(&who, moment),
                 Crossing::Inputs { inputs } => {
-                    self.late_inputs.extend(Input::read_all(&inputs, store.program).unwrap_or_default());
+                    self.followed_inputs.extend(Input::read_all(&inputs, store.program).unwrap_or_default());
                 }
             }
         }

@@ -153,7 +153,7 @@ fn announce_end(id: Ref, courier: &mut Courier<'_>) {
 }
 
 /// Sends `Ended` for each object to a watcher.
-pub(super) fn deliver_notices(store: &mut Store, mut notices: Vec<(Ref, Ref)>) {
+fn deliver_notices(store: &mut Store, mut notices: Vec<(Ref, Ref)>) {
     notices.sort_unstable();
     notices.dedup();
     for (who, watcher) in notices {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use nsl_std::Str;
 
 use super::Engine;
-use super::commit::deliver_notices;
+use super::courier::{Courier, Item};
 use super::players::{remove_player, unlink};
 use crate::border::{Crossing, Migrant, Party, Passenger, Route, Traveller};
 use crate::client::Client;
@@ -33,10 +33,11 @@ impl Engine {
                 parties.entry(region.clone()).or_default().players.push(self.see_off(store, name, region, controls));
             }
         }
-        if !going.is_empty() {
-            deliver_notices(store, self.notices.extract_if(.., |(_, watcher)| going.contains_key(watcher)).collect());
-            going.keys().for_each(|&id| keep_watches(store, id));
-        }
+        // `Ended` comes after all other messages, so it follows a watcher that leaves.
+        let mut notices = Vec::from_iter(self.notices.extract_if(.., |(_, watcher)| going.contains_key(watcher)));
+        notices.sort_unstable();
+        notices.iter().for_each(|&(ended, watcher)| store.add_watch(watcher, ended));
+        going.keys().for_each(|&id| keep_watches(store, id));
         for (&id, region) in &going {
             parties.entry(region.clone()).or_default().objects.push(pack(store, id));
             store.note_departure(Traveller::Object { id }, region.clone());
@@ -46,6 +47,9 @@ impl Engine {
         for (region, party) in parties {
             store.border.send(Route::Named(region), Crossing::Party { party });
         }
+        let mut courier = Courier::new(store, &mut self.notices);
+        notices.into_iter().for_each(|(ended, watcher)| courier.pronounce(ended, watcher, Item::Ended));
+        courier.finish();
     }
 
     fn see_off(&mut self, store: &mut Store, name: Str, region: Str, controls: Vec<Ref>) -> Passenger {

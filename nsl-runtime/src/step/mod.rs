@@ -66,8 +66,9 @@ pub(crate) struct Engine {
     pub arrivals: Vec<(u64, Crossing)>,
     /// What a closed world has found to be for objects that have ended.
     pub undeliverable: Vec<Dispatch>,
-    /// Inputs for the next frame that came of this one: those of a test, and those that had to follow a party.
-    pub late_inputs: Vec<Input>,
+    /// Inputs for the next frame that came of this one: those that have had to follow a party, and those of a test.
+    pub followed_inputs: Vec<Input>,
+    pub test_inputs: Vec<Input>,
     /// For the end of the frame: objects that have ended, each with a watcher; messages for the server objects; and
     /// the players to kick, and why.
     notices: Vec<(Ref, Ref)>,
@@ -97,7 +98,8 @@ impl Engine {
             landed: Vec::new(),
             arrivals: Vec::new(),
             undeliverable: Vec::new(),
-            late_inputs: Vec::new(),
+            followed_inputs: Vec::new(),
+            test_inputs: Vec::new(),
             notices: Vec::new(),
             announcements: Vec::new(),
             coming_kicks: Vec::new(),

@@ -60,7 +60,7 @@ impl Engine {
                 Input::Command(Client(Some(name)), Command::Transfer(region)) => drop(transfers.insert(name, region)),
                 Input::Command(Client(Some(name)), Command::Kick(reason)) => self.coming_kicks.push((name, reason)),
                 Input::Command(..) => self.apply(store, &request),
-                _ => self.late_inputs.push(request),
+                _ => self.test_inputs.push(request),
             }
         }
         transfers
