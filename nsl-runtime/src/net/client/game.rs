@@ -32,7 +32,6 @@ pub(super) struct Books {
 
 pub(super) struct Game {
     pub ticket: Ticket,
-    pub since: u64,
     pub input_bytes: u64,
     /// The frame of the welcome, the last confirmed one, and the one that is shown.
     base: u64,
@@ -59,7 +58,6 @@ impl Game {
             Simulation::empty(program, welcome.settings, options, Place::main()).map_err(|error| error.to_string())?;
         Ok(Game {
             ticket: welcome.ticket,
-            since: welcome.since,
             input_bytes: welcome.input_bytes,
             base: welcome.frame,
             confirmed: welcome.frame,

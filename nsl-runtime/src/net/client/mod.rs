@@ -219,7 +219,7 @@ impl Client {
 
     /// The frame in which its session began.
     pub fn joined_frame(&self) -> Option<u64> {
-        self.game.as_ref().map(|game| game.since)
+        self.game.as_ref().map(|game| game.ticket.since)
     }
 
     /// The objects that it may send inputs to, in object order.

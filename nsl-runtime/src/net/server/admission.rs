@@ -41,7 +41,7 @@ impl Server {
             let detail = format!("it has `{name}` with the fingerprint {ours:032x}, and the client {theirs:032x}");
             return Err(Reason::OtherProgram.because(detail));
         }
-        if let Some(region) = hello.ticket.as_ref().and_then(|ticket| self.region_elsewhere(&ticket.name)) {
+        if let Some(region) = self.genuine_ticket(hello).and_then(|ticket| self.region_elsewhere(&ticket.name)) {
             return Err(Reason::Moved.because(region));
         }
         let ticket = hello.ticket.as_ref().filter(|_| self.honours(hello));
@@ -59,6 +59,11 @@ impl Server {
     pub(super) fn honours(&self, hello: &Hello) -> bool {
         let ticket = hello.ticket.as_ref();
         ticket.is_some_and(|it| self.sessions.contains_key(&it.name) && self.ticket(&it.name).as_ref() == Some(it))
+    }
+
+    /// Its ticket, if this world gave that out, in whatever region. Nobody else may learn where a player is.
+    pub(super) fn genuine_ticket<'a>(&self, hello: &'a Hello) -> Option<&'a Ticket> {
+        hello.ticket.as_ref().filter(|&ticket| self.sign(&ticket.name, ticket.since) == *ticket)
     }
 
     fn join(&mut self, login: &Login) -> Result<Str, Goodbye> {
@@ -115,8 +120,12 @@ impl Server {
         if self.queued.iter().any(|input| matches!(input, Input::Leave(who) if who.0.as_ref() == Some(name))) {
             return None;
         }
+        Some(self.sign(name, since))
+    }
+
+    fn sign(&self, name: &Str, since: u64) -> Ticket {
         let secret = u128::from_le_bytes(self.secret);
         let words = Vec::from_iter([since].into_iter().chain(name.as_bytes().iter().map(|&byte| byte.into())));
-        Some(Ticket { name: name.clone(), signature: keyed_hash([secret as u64, (secret >> 64) as u64], &words) })
+        Ticket { name: name.clone(), since, signature: keyed_hash([secret as u64, (secret >> 64) as u64], &words) }
     }
 }

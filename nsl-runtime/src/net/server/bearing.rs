@@ -29,14 +29,15 @@ impl Server {
         if hello.fingerprint != self.world.program().fingerprint() || self.honours(&hello) {
             return Bearing::Here;
         }
-        if let Some(region) = hello.ticket.as_ref().and_then(|ticket| self.region_elsewhere(&ticket.name)) {
+        let ticket = self.genuine_ticket(&hello);
+        if let Some(region) = ticket.and_then(|ticket| self.region_elsewhere(&ticket.name)) {
             return Bearing::Elsewhere(region);
         }
         let main = Place::main().name;
         let Admission { name, verified } = match self.authenticator.admit(&hello.login) {
             Ok(admission) => admission,
             // "main" may know where its session has gone, which needs no login.
-            Err(_) if own != main && hello.ticket.as_ref().is_some_and(|it| !self.sessions.contains_key(&it.name)) => {
+            Err(_) if own != main && ticket.is_some_and(|it| !self.sessions.contains_key(&it.name)) => {
                 return Bearing::Elsewhere(main);
             }
             Err(why) => return Bearing::Refused(Reason::Refused.because(why)),

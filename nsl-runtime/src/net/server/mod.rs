@@ -276,7 +276,6 @@ impl Server {
         (seat.since, seat.next_input) = (Some(standing.since), standing.inputs);
         let welcome = Welcome {
             ticket,
-            since: standing.since,
             frame: seat.base,
             inputs: seat.next_input,
             lag_frames: self.settings.lag_frames.into(),

@@ -61,6 +61,8 @@ impl fmt::Debug for Login {
 pub(crate) struct Ticket {
     pub name: Str,
     pub signature: u128,
+    /// The frame in which the player joined. With it, a region that does not have the player can check the signature.
+    pub since: u64,
 }
 
 pub(crate) struct Hello {
@@ -101,8 +103,6 @@ pub(crate) enum ToServer {
 
 pub(crate) struct Welcome {
     pub ticket: Ticket,
-    /// The frame in which the player joined.
-    pub since: u64,
     /// The frame before that of the first update.
     pub frame: u64,
     /// How many of the session's inputs have been applied.
@@ -195,10 +195,10 @@ impl<'a> ToClient<'a> {
                 out.blob(detail.as_bytes());
             }
             ToClient::Welcome(welcome) => {
-                let Welcome { ticket, since, frame, inputs, lag_frames, input_bytes, settings } = &**welcome;
+                let Welcome { ticket, frame, inputs, lag_frames, input_bytes, settings } = &**welcome;
                 out.bytes.push(WELCOME);
                 ticket.write(&mut out);
-                [since, frame, inputs, lag_frames, input_bytes].into_iter().for_each(|&number| out.count(number));
+                [frame, inputs, lag_frames, input_bytes].into_iter().for_each(|&number| out.count(number));
                 out.blob(&pack_settings(&Settings { seed: 0, ..settings.clone() }));
             }
             ToClient::Repeats(updates) => {
@@ -214,15 +214,11 @@ impl<'a> ToClient<'a> {
 
     pub fn read(bytes: &'a [u8]) -> Result<ToClient<'a>, Malformed> {
         let from = &mut Reader::plain(bytes);
-        let frame = |from: &mut Reader<'_>| {
-            Some(from.count()?).filter(|&frame| frame <= LAST_FRAME).ok_or(Malformed("an impossible frame"))
-        };
         let message = match from.array()? {
             [first] if first % 2 == 0 || first == ENTRY => return Ok(ToClient::Update(bytes)),
             [GOODBYE] => ToClient::Goodbye(Reason::from_number(from.count()?).because(text(from)?)),
             [WELCOME] => ToClient::Welcome(Box::new(Welcome {
                 ticket: Ticket::read(from)?,
-                since: frame(from)?,
                 frame: frame(from)?,
                 inputs: from.count()?,
                 lag_frames: from.count()?,
@@ -255,10 +251,11 @@ impl Data for Ticket {
     fn write(&self, out: &mut Writer) {
         self.name.write(out);
         out.bytes.extend(self.signature.to_le_bytes());
+        out.count(self.since);
     }
 
     fn read(from: &mut Reader<'_>) -> Result<Ticket, Malformed> {
-        Ok(Ticket { name: Str::read(from)?, signature: u128::from_le_bytes(from.array()?) })
+        Ok(Ticket { name: Str::read(from)?, signature: u128::from_le_bytes(from.array()?), since: frame(from)? })
     }
 }
 
@@ -266,6 +263,10 @@ fn begin_hello(version: u64, out: &mut Writer) {
     out.bytes.push(HELLO);
     out.bytes.extend(MAGIC);
     out.count(version);
+}
+
+fn frame(from: &mut Reader<'_>) -> Result<u64, Malformed> {
+    Some(from.count()?).filter(|&frame| frame <= LAST_FRAME).ok_or(Malformed("an impossible frame"))
 }
 
 fn text(from: &mut Reader<'_>) -> Result<String, Malformed> {
