@@ -108,7 +108,7 @@ pub fn main_with_module(program: &'static Program, module: Option<&'static [u8]>
             #[cfg(feature = "net")]
             "token" => login::options::token(program, matches, console),
             #[cfg(feature = "cluster")]
-            "node" => cluster::node(program, matches, console),
+            "node" => cluster::node(program, module, matches, console),
             #[cfg(feature = "cluster")]
             "cluster" => cluster::cluster(program, matches, console),
             _ => {

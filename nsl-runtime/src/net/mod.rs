@@ -27,7 +27,6 @@ pub use client::{Audit, Client, ClientSettings, ClientStats, Desync, EventReport
 pub use directions::NodeId;
 pub use framing::{Deframer, frame};
 pub use goodbye::{Goodbye, Reason};
-pub(crate) use navigator::Itinerary;
 pub use navigator::{Dialler, Navigator};
 #[cfg(feature = "cluster")]
 pub(crate) use server::Bearing;

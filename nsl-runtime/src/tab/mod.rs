@@ -4,26 +4,22 @@
 //! Either way the page gives it lines of text, and gets pictures and reports.
 
 mod command;
+mod lines;
 pub mod module;
 mod report;
 mod weather;
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use self::command::Command;
-use self::weather::{Delay, Weather};
+use self::lines::{Arrival, Lines};
 use crate::id::Ref;
-use crate::net::directions::{self, ToNavigator, ToNode};
-use crate::net::{self, Client, ClientSettings, Itinerary, Login, Packet, Status};
+use crate::net::{Client, ClientSettings, ConnectionId, Login, Navigator, Packet, Status};
 use crate::program::Program;
 use crate::scene::{Controls, Gesture, draw_client};
 
-const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const LONGEST_PAUSE: Duration = Duration::from_secs(2);
-const LONGEST_DIAL: Duration = Duration::from_secs(10);
 const REPORT_INTERVAL: Duration = Duration::from_millis(250);
 /// So that the pointer takes at most half of the inputs that a server allows by default.
 const POINTER_INTERVAL: Duration = Duration::from_millis(17);
@@ -33,43 +29,25 @@ const UNSHOWN_PICTURES: u8 = 2;
 /// What a tab wants done.
 #[derive(Debug)]
 pub enum Order {
-    /// Connect to the server, or to this node of its cluster, and answer with [`Tab::opened`] or [`Tab::closed`].
-    Dial(String),
-    /// After a `Close`, the tab must hear no more of that connection.
-    Send(Packet),
+    /// Connect to this address. Tell the tab when that has opened, and when it has closed or failed.
+    Dial(ConnectionId, String),
+    /// Do this with a connection, unless it has closed.
+    Send(ConnectionId, Packet),
     /// Give the page the bytes of a scene.
     Picture(Vec<u8>),
     /// Give the page this JSON.
     Report(String),
 }
 
-enum Wire {
-    /// Until this time.
-    Down(Duration),
-    /// Since this time.
-    Dialling(Duration),
-    Up,
-}
-
-enum Arrival {
-    Bytes(Vec<u8>),
-    End,
-}
-
 /// A client with its controls, which dials until it is turned away. Update it every few milliseconds.
 pub struct Tab {
     session: Client,
     controls: Controls,
-    weather: Weather,
-    incoming: Delay<Arrival>,
-    outgoing: Delay<Packet>,
-    wire: Wire,
-    itinerary: Itinerary,
-    pause: Duration,
-    /// Why the last connection could not be made, or broke.
+    navigator: Navigator,
+    lines: Lines,
+    /// Why the last connection could not be made, or broke. Following a redirect is no trouble.
     trouble: Option<String>,
     last_desync: Option<String>,
-    orders: VecDeque<Order>,
     /// The frame in which the pointer was last passed on, and when.
     pointed: (u64, Duration),
     pictured: Option<u64>,
@@ -79,29 +57,20 @@ pub struct Tab {
 
 impl Tab {
     /// It dials in its first update.
-    pub fn new(program: &'static Program, login: Login, settings: ClientSettings) -> Tab {
+    pub fn new(program: &'static Program, address: &str, login: Login, settings: ClientSettings) -> Tab {
+        let seed = xxh3_64(login.name.as_bytes()) ^ xxh3_64(login.token.as_deref().unwrap_or_default().as_bytes());
         Tab {
-            weather: Weather::calm(xxh3_64(login.name.as_bytes())),
             session: Client::new(program, login, settings),
             controls: Controls::new(program),
-            incoming: Delay::default(),
-            outgoing: Delay::default(),
-            wire: Wire::Down(Duration::ZERO),
-            itinerary: Itinerary::default(),
-            pause: FIRST_PAUSE,
+            navigator: Navigator::new(address, seed),
+            lines: Lines::new(seed),
             trouble: None,
             last_desync: None,
-            orders: VecDeque::new(),
             pointed: (0, Duration::ZERO),
             pictured: None,
             unshown: 0,
             reported: None,
         }
-    }
-
-    /// Says where its server is, so that it can follow a cluster's redirects on the same transport.
-    pub fn aimed_at(self, address: &str) -> Tab {
-        Tab { itinerary: Itinerary::new(address), ..self }
     }
 
     /// Reads a page's first message: its token, which may be empty, and on the next line its name.
@@ -112,15 +81,16 @@ impl Tab {
 
     /// Takes one of the page's later messages. Nonsense is ignored.
     pub fn command(&mut self, line: &str, now: Duration) {
+        self.lines.now = now;
         match Command::parse(line) {
             Some(Command::Gesture(gesture)) => {
                 self.controls.handle(gesture);
                 if !matches!(gesture, Gesture::Pointer { .. }) {
                     self.submit(now);
-                    self.pass_on(now);
+                    self.pass_on();
                 }
             }
-            Some(Command::Weather { latency, loss }) => self.weather.set(latency, loss),
+            Some(Command::Weather { latency, loss }) => self.lines.weather.set(latency, loss),
             Some(Command::Shown) => self.unshown = self.unshown.saturating_sub(1),
             Some(Command::Leave) => self.leave(now),
             None => {}
@@ -128,55 +98,45 @@ impl Tab {
     }
 
     /// Notes that dialling has succeeded.
-    pub fn opened(&mut self, has_datagrams: bool, now: Duration) {
-        self.wire = Wire::Up;
-        self.orders.extend(self.itinerary.seek().map(Order::Send));
-        self.session.connected(has_datagrams, now);
-        self.pass_on(now);
+    pub fn opened(&mut self, connection: ConnectionId, has_datagrams: bool, now: Duration) {
+        self.lines.now = now;
+        self.navigator.opened(&mut self.session, &mut self.lines, connection, has_datagrams, now);
+        self.pass_on();
     }
 
     /// Takes a message or a datagram from the server.
-    pub fn receive(&mut self, bytes: Vec<u8>, now: Duration) {
-        self.incoming.push(net::is_datagram(&bytes), Arrival::Bytes(bytes), &mut self.weather, now);
+    pub fn receive(&mut self, connection: ConnectionId, bytes: Vec<u8>, now: Duration) {
+        self.lines.take(connection, Arrival::Bytes(bytes), now);
     }
 
-    /// Notes that the connection has gone, or that dialling has failed for this cause.
-    pub fn closed(&mut self, cause: &str, now: Duration) {
-        match self.wire {
-            Wire::Up => self.incoming.push(false, Arrival::End, &mut self.weather, now),
-            Wire::Dialling(_) => self.back_off(cause.into(), now),
-            Wire::Down(_) => {}
-        }
+    /// Notes that a connection has gone, or that dialling has failed for this cause.
+    pub fn closed(&mut self, connection: ConnectionId, failure: Option<String>, now: Duration) {
+        self.lines.take(connection, Arrival::End(failure), now);
     }
 
     /// Leaves the game at once, whatever the weather.
     pub fn leave(&mut self, now: Duration) {
+        self.lines.now = now;
         self.session.leave();
-        self.pass_on(now);
+        self.pass_on();
     }
 
     /// Plays on to `now`.
     pub fn update(&mut self, now: Duration) {
-        while let Some((time, arrival)) = self.incoming.pop(now) {
-            match arrival {
-                Arrival::Bytes(bytes) => match directions::read(&bytes) {
-                    // It has one connection at a time, so the node need not wait for a second.
-                    Some(Ok(ToNavigator::Ahead { .. })) => {
-                        self.orders.push_back(Order::Send(directions::message(&ToNode::Prepared)))
-                    }
-                    Some(Ok(directions)) => self.itinerary.hear(&directions),
-                    Some(Err(_)) | None => self.session.receive(&bytes, time),
-                },
-                Arrival::End => self.session.disconnected(),
-            }
-        }
+        let losses = self.navigator.losses();
+        let failure = self.take_arrivals(now);
         self.session.update(now);
         self.last_desync = self.session.desyncs().last().map(ToString::to_string).or(self.last_desync.take());
         if self.pointed.0 != self.session.frame() && now >= self.pointed.1 + POINTER_INTERVAL {
             self.submit(now);
         }
-        self.pass_on(now);
-        self.tend_wire(now);
+        self.navigator.update(&mut self.session, &mut self.lines, now);
+        self.pass_on();
+        if *self.session.status() == Status::Playing {
+            self.trouble = None;
+        } else if self.navigator.losses() > losses {
+            self.trouble = failure.or_else(|| self.session.last_goodbye().map(ToString::to_string));
+        }
         self.report(now);
         self.draw();
     }
@@ -188,7 +148,7 @@ impl Tab {
 
     /// Takes the next thing to do.
     pub fn poll(&mut self) -> Option<Order> {
-        self.orders.pop_front()
+        self.lines.orders.pop_front()
     }
 
     fn submit(&mut self, now: Duration) {
@@ -202,59 +162,33 @@ impl Tab {
         }
     }
 
-    fn pass_on(&mut self, now: Duration) {
-        while let Some(packet) = self.session.poll_packet() {
-            if packet != Packet::Close {
-                self.outgoing.push(matches!(packet, Packet::Datagram(_)), packet, &mut self.weather, now);
+    /// Gives the cause, if the session's connection could not be made.
+    fn take_arrivals(&mut self, now: Duration) -> Option<String> {
+        let Tab { session, navigator, lines, .. } = self;
+        let mut failure = None;
+        lines.now = now;
+        while let Some((time, (connection, arrival))) = lines.next_arrival() {
+            match arrival {
+                Arrival::Bytes(bytes) => navigator.receive(session, lines, connection, &bytes, time),
+                Arrival::End(cause) => {
+                    failure = cause.filter(|_| navigator.connection() == Some(connection)).or(failure);
+                    navigator.closed(session, lines, connection, time);
+                }
             }
         }
-        let is_over =
-            matches!(self.wire, Wire::Up) && matches!(self.session.status(), Status::Offline | Status::Closed(_));
-        while let Some((_, packet)) = self.outgoing.pop(if is_over { Duration::MAX } else { now }) {
-            self.orders.push_back(Order::Send(packet));
-        }
-        if is_over {
-            self.orders.push_back(Order::Send(Packet::Close));
-            self.back_off(self.session.last_goodbye().map(ToString::to_string).unwrap_or_default(), now);
-        }
+        failure
     }
 
-    fn tend_wire(&mut self, now: Duration) {
-        match (self.session.status(), &self.wire) {
-            (Status::Playing, _) => {
-                (self.pause, self.trouble) = (FIRST_PAUSE, None);
-                self.itinerary.arrive();
-            }
-            (Status::Offline, &Wire::Down(until)) if until <= now => {
-                self.wire = Wire::Dialling(now);
-                let random = (self.weather.chance() * f64::from(u32::MAX)) as u64;
-                self.orders.push_back(Order::Dial(self.itinerary.next_address(random).into()));
-            }
-            (_, &Wire::Dialling(since)) if now > since + LONGEST_DIAL => {
-                self.orders.push_back(Order::Send(Packet::Close));
-                self.back_off("the server does not answer".into(), now);
-            }
-            _ => {}
-        }
-    }
-
-    fn back_off(&mut self, trouble: String, now: Duration) {
-        (self.incoming, self.outgoing) = Default::default();
-        if self.itinerary.is_urgent() {
-            self.wire = Wire::Down(now);
-            return;
-        }
-        // The random part keeps a server's clients from all coming back in one moment.
-        self.wire = Wire::Down(now + self.pause.mul_f64(0.5 + self.weather.chance() / 2.0));
-        self.pause = (self.pause * 2).min(LONGEST_PAUSE);
-        self.trouble = Some(trouble);
+    fn pass_on(&mut self) {
+        self.navigator.flush(&mut self.session, &mut self.lines);
+        self.lines.release(matches!(self.session.status(), Status::Closed(_)));
     }
 
     fn report(&mut self, now: Duration) {
         let status = self.session.status();
         if self.reported.as_ref().is_none_or(|(said, then)| said != status || now >= *then + REPORT_INTERVAL) {
             self.reported = Some((status.clone(), now));
-            self.orders.push_back(Order::Report(report::json(self, now)));
+            self.lines.orders.push_back(Order::Report(report::json(self, now)));
         }
     }
 
@@ -264,7 +198,7 @@ impl Tab {
             && let Some(scene) = draw_client(&self.session)
         {
             (self.pictured, self.unshown) = (Some(self.session.frame()), self.unshown + 1);
-            self.orders.push_back(Order::Picture(scene.to_bytes()));
+            self.lines.orders.push_back(Order::Picture(scene.to_bytes()));
         }
     }
 }

@@ -12,7 +12,10 @@ pub(super) fn json(tab: &Tab, now: Duration) -> String {
     let (state, goodbye) = match session.status() {
         Status::Playing => ("playing", None),
         Status::Closed(goodbye) => ("closed", Some(goodbye)),
-        Status::Offline | Status::Greeting => (if world.is_some() { "reconnecting" } else { "connecting" }, None),
+        _ if world.is_none() => ("connecting", None),
+        // It is following a redirect.
+        _ if tab.trouble.is_none() => ("playing", None),
+        Status::Offline | Status::Greeting => ("reconnecting", None),
     };
     let texts = [
         ("state", Some(state.to_owned())),

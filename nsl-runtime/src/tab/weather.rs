@@ -25,7 +25,7 @@ impl Weather {
     }
 
     /// From 0 up to 1.
-    pub fn chance(&mut self) -> f64 {
+    fn chance(&mut self) -> f64 {
         self.dice = self.dice.wrapping_add(1);
         (xxh3_64(&self.dice.to_le_bytes()) >> 11) as f64 / (1u64 << 53) as f64
     }

@@ -100,7 +100,7 @@ fn prepare(world: &WorldCommand, loader: &(impl Loader + Sync)) -> Result<Comman
     let mode = Mode::new(world.release);
     let wasm = is_given("--web").then(|| executable::web_module(&module, &name, mode)).transpose()?;
     let product = match (is_among(nsl_host::CLUSTER_COMMANDS), is_among(nsl_host::NETWORK_COMMANDS)) {
-        (true, _) => Product::Clustered(None),
+        (true, _) => Product::Clustered(wasm.as_deref()),
         (false, true) => Product::Networked(wasm.as_deref()),
         (false, false) => Product::Standalone,
     };

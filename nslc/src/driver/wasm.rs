@@ -30,8 +30,8 @@ extern "C" fn nsl_length() -> usize {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn nsl_call(method: u32, now_ms: f64) {
-    module::call(&PROGRAM, method, now_ms)
+extern "C" fn nsl_call(method: u32, connection: u32, now_ms: f64) {
+    module::call(&PROGRAM, method, connection, now_ms)
 }
 
 #[unsafe(no_mangle)]

@@ -13,7 +13,7 @@ import { loadModule } from "./wasm.js";
 
 /**
  * @import { Connect, Link, Listener, Report } from "./link.js"
- * @typedef {{ title: string, isNative: boolean, name: string | null }} About
+ * @typedef {{ title: string, isNative: boolean, name: string | null, pass: string | null }} About
  */
 
 const RETRY_MS = 400;
@@ -184,7 +184,7 @@ class Game {
 try {
   /** @type {About} */
   const about = await (await fetch("game.json")).json();
-  new Game(about, about.isNative ? connectNatively : await loadModule());
+  new Game(about, about.isNative ? connectNatively : await loadModule(about.pass));
 } catch (error) {
   document.body.dataset.state = "closed";
   announce("The game could not be loaded", `${error}. Reload the page to try again`);

@@ -8,40 +8,47 @@ import { socketAddress } from "./link.js";
  * @property {WebAssembly.Memory} memory
  * @property {(length: number) => number} nsl_buffer
  * @property {() => number} nsl_length
- * @property {(method: number, now: number) => void} nsl_call
+ * @property {(method: number, connection: number, now: number) => void} nsl_call
  * @property {() => number} nsl_poll
  */
 
 const [START, COMMAND, OPENED, RECEIVE, CLOSED, UPDATE] = [0, 1, 2, 3, 4, 5];
 const [DIAL, SEND, CLOSE, PICTURE, REPORT] = [1, 2, 3, 4, 5];
 const TICK_MS = 4;
+const DIAL_MS = 10_000;
 
-/** @returns {Promise<Connect>} */
-export async function loadModule() {
+/**
+ * @param {string | null} pass What a cluster's nodes want to see from one another's pages.
+ * @returns {Promise<Connect>}
+ */
+export async function loadModule(pass) {
   const { instance } = await WebAssembly.instantiateStreaming(fetch("world.wasm"));
   const exports = /** @type {Exports} */ (instance.exports);
-  return (login, listener) => new ModuleLink(exports, login, listener);
+  return (login, listener) => new ModuleLink(exports, pass, login, listener);
 }
 
 /** @implements {Link} */
 class ModuleLink {
   #module;
+  #pass;
   /** @type {Listener | null} */
   #listener;
-  /** @type {WebSocket | null} */
-  #socket = null;
+  /** @type {Map<number, WebSocket>} */
+  #sockets = new Map();
   #timer = setInterval(() => this.#call(UPDATE), TICK_MS);
   #updated = 0;
 
   /**
    * @param {Exports} module
+   * @param {string | null} pass
    * @param {string} login
    * @param {Listener} listener
    */
-  constructor(module, login, listener) {
+  constructor(module, pass, login, listener) {
     this.#module = module;
+    this.#pass = pass;
     this.#listener = listener;
-    this.#call(START, login);
+    this.#call(START, `${socketAddress(".")}\n${login}`);
   }
 
   /** @param {string} line */
@@ -56,21 +63,21 @@ class ModuleLink {
 
   #end() {
     clearInterval(this.#timer);
-    this.#hangUp();
     this.#listener = null;
+    for (const socket of this.#sockets.values()) socket.close();
   }
 
   /**
    * @param {number} method
    * @param {string | Uint8Array} argument
    */
-  #call(method, argument = "") {
+  #call(method, argument = "", connection = 0) {
     const listener = this.#listener;
     if (!listener) return;
     const bytes = typeof argument === "string" ? new TextEncoder().encode(argument) : argument;
     try {
       this.#buffer(bytes.length).set(bytes);
-      this.#module.nsl_call(method, performance.now());
+      this.#module.nsl_call(method, connection, performance.now());
     } catch (crash) {
       this.#end();
       return listener.onGone(crash);
@@ -97,28 +104,41 @@ class ModuleLink {
    * @param {Listener} listener
    */
   #obey(order, bytes, listener) {
-    if (order === DIAL) this.#dial();
-    else if (order === SEND && this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(bytes);
-    else if (order === CLOSE) this.#hangUp();
-    else if (order === PICTURE) listener.onPicture(bytes.buffer);
-    else if (order === REPORT) listener.onReport(JSON.parse(new TextDecoder().decode(bytes)));
+    const [kind, connection] = [order & 7, order >>> 3];
+    const socket = this.#sockets.get(connection);
+    if (kind === DIAL) this.#dial(connection, new TextDecoder().decode(bytes));
+    else if (kind === SEND && socket?.readyState === WebSocket.OPEN) socket.send(bytes);
+    else if (kind === CLOSE) socket?.close();
+    else if (kind === PICTURE) listener.onPicture(bytes.buffer);
+    else if (kind === REPORT) listener.onReport(JSON.parse(new TextDecoder().decode(bytes)));
   }
 
-  #dial() {
-    const socket = new WebSocket(socketAddress("."));
+  /**
+   * @param {number} connection
+   * @param {string} address
+   */
+  #dial(connection, address) {
+    let failure = `cannot connect to ${address}`;
+    const url = new URL(address);
+    if (this.#pass) url.searchParams.set("pass", this.#pass);
+    const socket = new WebSocket(url);
+    const patience = setTimeout(() => socket.close(), DIAL_MS);
+    this.#sockets.set(connection, socket);
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.#call(OPENED);
-    socket.onclose = () => this.#call(CLOSED, "the server cannot be reached");
+    socket.onopen = () => {
+      clearTimeout(patience);
+      failure = "";
+      this.#call(OPENED, "", connection);
+    };
+    socket.onclose = () => {
+      clearTimeout(patience);
+      this.#sockets.delete(connection);
+      this.#call(CLOSED, failure, connection);
+    };
     socket.onmessage = ({ data }) => {
-      this.#call(RECEIVE, new Uint8Array(data));
+      this.#call(RECEIVE, new Uint8Array(data), connection);
       // A hidden tab's timers hardly run, and it has to keep up all the same.
       if (document.hidden && performance.now() - this.#updated > TICK_MS) this.#call(UPDATE);
     };
-    this.#socket = socket;
-  }
-
-  #hangUp() {
-    if (this.#socket) Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
-    this.#socket = null;
   }
 }

@@ -9,8 +9,7 @@ use super::operation::text;
 use super::{file, flag, number, threads};
 
 /// Those of a server's options that are about a whole world in one process.
-const NOT_FOR_NODES: &[&str] =
-    &["web", "frames", "inputs", "save", "record", "hash", "stats", "data", "checkpoint-interval"];
+const NOT_FOR_NODES: &[&str] = &["frames", "inputs", "save", "record", "hash", "stats", "data", "checkpoint-interval"];
 const NAME_BYTES: usize = 64;
 
 pub const PATIENCE: Duration = Duration::from_secs(10);
@@ -47,13 +46,14 @@ pub fn node(serve: &Command) -> Command {
 }
 
 pub fn cluster() -> Command {
-    let actions = ["status", "move", "drain", "export"];
+    let actions = ["status", "move", "drain", "export", "remove"];
     Command::new("cluster")
         .about("Show or change which node of a cluster runs which region")
         .arg(Arg::new("action").value_name("ACTION").required(true).value_parser(actions).help("See below"))
         .arg(Arg::new("operands").value_name("OPERAND").num_args(1..=2).help("What the action takes"))
         .arg(text("format", "FORMAT").value_parser(["text", "json"]).default_value("text").help("Of `status`"))
         .arg(flag("undo").help("Let a drained node take regions again"))
+        .arg(flag("yes").help("Confirm `remove`"))
         .arg(seconds("timeout", 0.1, "How long to wait for a move or a drain", TIMEOUT))
         .arg(threads())
         .args(connection().map(|option| option.help_heading("NATS")))
@@ -63,7 +63,8 @@ pub fn cluster() -> Command {
              status                   List the nodes and the regions\n  \
              move REGION NODE         Hand a region to a node, and wait until it runs there\n  \
              drain NODE               Hand all of a node's regions to others, and give it no more\n  \
-             export REGION FILE.nslr  Write a region's replay since its last checkpoint",
+             export REGION FILE.nslr  Write a region's replay since its last checkpoint\n  \
+             remove --yes             Delete a world whose nodes have all stopped",
         )
 }
 

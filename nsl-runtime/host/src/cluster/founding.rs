@@ -30,6 +30,12 @@ impl Annex<'_> {
         Annex { origin, certificate_pem }
     }
 
+    /// For the pages of `--web`. It is the same on all nodes, and nobody can guess it.
+    pub fn pass(&self) -> String {
+        let digest = digest(&SHA256, self.certificate_pem);
+        format!("{:032x}", digest.as_ref().first_chunk().copied().map_or(0, u128::from_be_bytes))
+    }
+
     pub fn certificate(&self) -> Result<Certificate> {
         Certificate::from_pem(self.certificate_pem)
             .ok_or_else(|| Failure::unusable("the world's certificate is damaged"))

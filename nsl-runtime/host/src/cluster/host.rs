@@ -1,5 +1,6 @@
 //! Gives a node its clock, its sockets, its store and its threads.
 
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -18,6 +19,8 @@ use crate::transport::{Arrival, Hub, News};
 /// Between two lines in the log about the store's failures.
 const COMPLAINT_INTERVAL: Duration = Duration::from_secs(5);
 const SURVEY_INTERVAL: Duration = Duration::from_millis(500);
+/// How long the nodes that a table of prefixes names get to start.
+const ROLL_CALL: Duration = Duration::from_secs(30);
 
 pub struct Host<'a> {
     program: &'static Program,
@@ -27,6 +30,8 @@ pub struct Host<'a> {
     monitor: Option<Monitor>,
     reporter: Reporter<'a>,
     sessions: SessionLog,
+    /// The nodes that it expects, and has not heard yet.
+    absent: BTreeSet<String>,
     epoch: Instant,
     next_complaint: Instant,
     next_survey: Instant,
@@ -40,9 +45,22 @@ impl<'a> Host<'a> {
         hub: Hub,
         monitor: Option<Monitor>,
         reporter: Reporter<'a>,
+        absent: BTreeSet<String>,
     ) -> Host<'a> {
         let (epoch, sessions) = (Instant::now(), SessionLog::default());
-        Host { program, node, hub, nats, monitor, reporter, sessions, epoch, next_complaint: epoch, next_survey: epoch }
+        Host {
+            program,
+            node,
+            hub,
+            nats,
+            monitor,
+            reporter,
+            sessions,
+            absent,
+            epoch,
+            next_complaint: epoch,
+            next_survey: epoch,
+        }
     }
 
     pub fn run(mut self, must_stop: impl Fn() -> bool) -> Status {
@@ -74,8 +92,7 @@ impl<'a> Host<'a> {
             Event::Outcome(token, outcome) => self.node.finish(token, outcome),
             Event::Answer(token, Ok(answer)) => self.node.answer(token, answer),
             Event::Answer(token, Err(cause)) => {
-                // The first probe always fails, and has its stream made.
-                if Instant::now() >= self.next_complaint && !cause.contains(".probe-") {
+                if Instant::now() >= self.next_complaint {
                     self.next_complaint = Instant::now() + COMPLAINT_INTERVAL;
                     warn!(cause, "the store has failed, and will be tried again");
                 }
@@ -101,9 +118,11 @@ impl<'a> Host<'a> {
 
     fn update(&mut self) {
         self.node.update(self.epoch.elapsed());
+        let mut status = Vec::new();
         while let Some(request) = self.node.poll_request() {
             match request {
                 Request::Store(token, operation) => self.nats.perform(token, operation),
+                Request::Send(None, part) => status.push(part),
                 Request::Send(to, bytes) => self.nats.send(to, bytes),
                 Request::Work(token, job) => self.start(token, job),
                 Request::Client(connection, packet) => {
@@ -113,6 +132,9 @@ impl<'a> Host<'a> {
             }
         }
         self.hub.flush();
+        if !status.is_empty() {
+            self.nats.send_status(status);
+        }
         while let Some(notice) = self.node.poll_notice() {
             self.monitor.iter().for_each(|monitor| monitor.count(&notice));
             self.log(notice);
@@ -120,6 +142,11 @@ impl<'a> Host<'a> {
         if let Some(monitor) = self.monitor.as_ref().filter(|_| Instant::now() >= self.next_survey) {
             self.next_survey = Instant::now() + SURVEY_INTERVAL;
             monitor.node(&self.node, self.sessions.totals);
+        }
+        if self.epoch.elapsed() > ROLL_CALL {
+            for name in std::mem::take(&mut self.absent) {
+                warn!(name, "--prefixes names a node that has not been heard of");
+            }
         }
     }
 
@@ -141,7 +168,10 @@ impl<'a> Host<'a> {
             Notice::Region { region, frame, step } => log_step(&region, frame, step),
             Notice::Checkpoint { region, frame, bytes } => debug!(region = &*region, frame, bytes, "made a checkpoint"),
             Notice::CheckpointFailed { region, cause } => warn!(region = &*region, cause, "a checkpoint failed"),
-            Notice::Node { name, is_up: true } => info!(name, "a node is up"),
+            Notice::Node { name, is_up: true } => {
+                self.absent.remove(&name);
+                info!(name, "a node is up");
+            }
             Notice::Node { name, is_up: false } => info!(name, "a node is gone"),
             _ => {}
         }

@@ -1,5 +1,6 @@
 //! The commands `node` and `cluster`, which give the runtime's node a NATS to run on.
 
+mod advertising;
 mod founding;
 mod host;
 mod nats;

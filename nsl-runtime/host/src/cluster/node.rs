@@ -1,16 +1,16 @@
 //! The command `node`.
 
 use std::fs;
-use std::net::IpAddr;
 use std::path::PathBuf;
 use std::thread;
 
 use clap::ArgMatches;
 use nsl_runtime::Program;
-use nsl_runtime::cluster::{Balance, Locality, Node, NodeId, NodeSettings, Policy};
+use nsl_runtime::cluster::{Balance, Locality, Node, NodeId, NodeSettings, Policy, PrefixTable};
 use nsl_runtime::raw::with_deep_stack;
 use tracing::info;
 
+use super::advertising;
 use super::founding::{self, Annex};
 use super::host::Host;
 use super::nats::Nats;
@@ -26,10 +26,17 @@ use crate::server::{line_limits, session_settings};
 use crate::settings;
 use crate::transport::{Address, Hub, random_bytes};
 
-pub fn node(program: &'static Program, matches: &ArgMatches, console: &Console) -> Result<Status> {
+/// `module` is the world as WebAssembly, if the executable has that.
+pub fn node(
+    program: &'static Program,
+    module: Option<&'static [u8]>,
+    matches: &ArgMatches,
+    console: &Console,
+) -> Result<Status> {
     let logging = monitoring::logging(matches);
     let (limits, addresses) = (options::limits(matches, console), options::addresses(matches)?);
-    let (advertised, policies) = (advertised(matches, &addresses)?, policies(matches)?);
+    let (advertised, prefixes) = (advertising::given(matches, &addresses)?, prefixes(matches)?);
+    let site = options::site(program, module, matches, &addresses)?;
     let authenticator = Box::new(logins(program, matches, addresses.iter().find(|it| !it.is_loopback()))?);
     let mut options = settings::options(matches)?;
     if options.threads == 0 {
@@ -40,13 +47,16 @@ pub fn node(program: &'static Program, matches: &ArgMatches, console: &Console) 
     let mut nats = Nats::connect(matches)?;
     nats.prepare_world(matches.get_one::<u32>("replicas").map(|&count| count.into()))?;
     let registry = founding::join(program, matches, &nats, console)?;
-    let listeners =
-        options::listeners(matches, &addresses, &limits, || Annex::of(registry.charter()).certificate().map(Some))?;
-    let addresses = if advertised.is_empty() { listeners.addresses() } else { advertised };
+    let annex = Annex::of(registry.charter());
+    let mut listeners = options::listeners(matches, &addresses, &limits, || annex.certificate().map(Some))?;
+    listeners.site = site.map(|site| site.with_pass(annex.pass()).into());
+    let addresses = advertising::addresses(advertised, &listeners);
     let name = matches.get_one::<String>("name").cloned().unwrap_or_else(|| addresses[0].to_string());
-    if Survey::take(&nats, &registry)?.nodes().any(|other| other.name == name) {
+    let survey = Survey::take(&nats, &registry)?;
+    if survey.nodes().any(|other| other.name == name) {
         return Err(Failure::unusable(format!("the cluster has a node named `{name}` already; give another --name")));
     }
+    advertising::check(&addresses, &listeners.addresses(), survey.nodes());
 
     let id = NodeId(u64::from_le_bytes(random_bytes()));
     let mut settings = NodeSettings::new(id, name.clone(), addresses.iter().map(Address::to_string).collect());
@@ -58,8 +68,11 @@ pub fn node(program: &'static Program, matches: &ArgMatches, console: &Console) 
     nats.listen(Some(id))?;
 
     let (announcement, depth) = (options::announcement(&listeners), registry.charter().settings.limits.depth);
+    let pages =
+        Vec::from_iter(listeners.addresses().iter().filter_map(Address::page).filter(|_| listeners.site.is_some()));
+    let expected = prefixes.iter().flat_map(PrefixTable::nodes).map(String::from).collect();
     let hub = Hub::start(line_limits(&limits, &settings.server), Some(listeners))?;
-    let node = Node::new(program, registry, settings, authenticator, policies)?;
+    let node = Node::new(program, registry, settings, authenticator, policies(matches, prefixes))?;
     let mut reporter = Reporter::new(program, matches, console);
     reporter.log_fault = monitoring::fault_log(matches);
     let interrupt = Interrupt::watch();
@@ -68,39 +81,32 @@ pub fn node(program: &'static Program, matches: &ArgMatches, console: &Console) 
     if let Some(monitor) = &monitor {
         info!(address = %monitor.address(), "serving /metrics and /health");
     }
+    pages.iter().for_each(|url| info!(url, "serving the game's page"));
     logging.flush();
     console.report(&announcement);
-    let host = Host::new(program, node, nats, hub, monitor, reporter);
+    let host = Host::new(program, node, nats, hub, monitor, reporter, expected);
     let status = with_deep_stack(depth, || host.run(|| interrupt.has_come() || console.is_closed()));
     info!(by_signal = interrupt.has_come(), "stopped");
     Ok(status)
 }
 
-fn advertised(matches: &ArgMatches, listening: &[Address]) -> Result<Vec<Address>> {
-    let given = matches.get_many::<String>("advertise").into_iter().flatten().map(|text| text.parse());
-    let given = given.collect::<std::result::Result<Vec<Address>, _>>()?;
-    let is_anywhere = |address: &&Address| address.host.parse().is_ok_and(|host: IpAddr| host.is_unspecified());
-    let vague = given.iter().find(|it| is_anywhere(it) || it.port == 0);
-    match vague.or(listening.iter().find(is_anywhere).filter(|_| given.is_empty())) {
-        Some(address) => Err(Failure::unusable(format!(
-            "other nodes cannot send clients to {address}\nGive --advertise with the address at which they reach this node."
-        ))),
-        None => Ok(given),
-    }
+fn prefixes(matches: &ArgMatches) -> Result<Option<PrefixTable>> {
+    let Some(path) = matches.get_one::<PathBuf>("prefixes") else { return Ok(None) };
+    let text = fs::read_to_string(path).map_err(Failure::cannot("read", path))?;
+    text.parse().map(Some).map_err(Failure::cannot("use", path))
 }
 
 /// Relieving a node comes before pleasing its players.
-fn policies(matches: &ArgMatches) -> Result<Vec<Box<dyn Policy>>> {
+fn policies(matches: &ArgMatches, prefixes: Option<PrefixTable>) -> Vec<Box<dyn Policy>> {
     let names = matches.get_many::<String>("policy").map_or(vec!["load"], |names| names.map(String::as_str).collect());
     let mut policies = Vec::<Box<dyn Policy>>::new();
     if names.contains(&"load") {
         policies.push(Box::new(Balance));
     }
-    if let Some(path) = matches.get_one::<PathBuf>("prefixes") {
-        let text = fs::read_to_string(path).map_err(Failure::cannot("read", path))?;
-        policies.push(Box::new(Locality::Listed(text.parse().map_err(Failure::cannot("use", path))?)));
+    if let Some(table) = prefixes {
+        policies.push(Box::new(Locality::Listed(table)));
     } else if names.contains(&"locality") {
         policies.push(Box::new(Locality::Measured));
     }
-    Ok(policies)
+    policies
 }

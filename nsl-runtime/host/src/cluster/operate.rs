@@ -24,14 +24,18 @@ enum Action<'a> {
     Move { region: &'a str, node: &'a str },
     Drain { node: &'a str },
     Export { region: &'a str, to: Destination },
+    Remove,
 }
 
 pub fn cluster(program: &'static Program, matches: &ArgMatches, console: &Console) -> Result<Status> {
     let action = action(matches)?;
     let mut nats = Nats::connect(matches)?;
     let registry = if nats.find_world()? { cluster::open(&mut nats.blocking_store())? } else { None };
-    let missing = || Failure::unusable(format!("this NATS has no world `{}`; `node` founds one", nats.world()));
-    let registry = registry.ok_or_else(missing)?;
+    let registry = match (registry, &action) {
+        (Some(registry), _) => registry,
+        (None, Action::Remove) => return remove(&nats, console),
+        (None, _) => return Err(missing(&nats)),
+    };
     let deadline = Instant::now() + matches.get_one("timeout").copied().unwrap_or(TIMEOUT);
     let survey = || Survey::take(&nats, &registry);
     match action {
@@ -53,14 +57,36 @@ pub fn cluster(program: &'static Program, matches: &ArgMatches, console: &Consol
             let (last_frame, plural) = (world.frame(), if owners == 1 { "" } else { "s" });
             console.report(&format!("frames {first_frame} to {last_frame}, run by {owners} owner{plural}\n"));
         }
+        Action::Remove => {
+            return match survey()?.nodes().next() {
+                Some(node) => {
+                    Err(Failure::unusable(format!("{} runs this world; stop all its nodes first", node.name)))
+                }
+                None => remove(&nats, console),
+            };
+        }
     }
+    Ok(Status::Success)
+}
+
+fn missing(nats: &Nats) -> Failure {
+    Failure::unusable(format!("this NATS has no world `{}`; `node` founds one", nats.world()))
+}
+
+fn remove(nats: &Nats, console: &Console) -> Result<Status> {
+    if nats.remove_world()? == 0 {
+        return Err(missing(nats));
+    }
+    console.report(&format!("removed the world `{}`\n", nats.world()));
     Ok(Status::Success)
 }
 
 fn action(matches: &ArgMatches) -> Result<Action<'_>> {
     let name = matches.get_one::<String>("action").expect("it is required").as_str();
-    if matches.get_flag("undo") && name != "drain" {
-        return Err(Failure::unusable("--undo is for `cluster drain`"));
+    for (flag, action) in [("undo", "drain"), ("yes", "remove")] {
+        if matches.get_flag(flag) && name != action {
+            return Err(Failure::unusable(format!("--{flag} is for `cluster {action}`")));
+        }
     }
     let operands = Vec::from_iter(matches.get_many::<String>("operands").into_iter().flatten().map(String::as_str));
     let wanted = match (name, &operands[..]) {
@@ -71,6 +97,8 @@ fn action(matches: &ArgMatches) -> Result<Action<'_>> {
             let to = Destination::check(Path::new(path)).map_err(Failure::cannot("write", Path::new(path)))?;
             return Ok(Action::Export { region, to });
         }
+        ("remove", []) if matches.get_flag("yes") => return Ok(Action::Remove),
+        ("remove", []) => "--yes, since it deletes the whole world for good",
         ("move", _) => "REGION NODE",
         ("drain", _) => "NODE",
         ("export", _) => "REGION FILE.nslr",

@@ -133,7 +133,8 @@ impl Lobby {
         let mut login = Tab::login(login);
         let lent = login.token.is_none().then(|| lock(&self.tokens).pop()).flatten();
         login.token = login.token.or(lent.clone());
-        tab::run(self, Tab::new(self.program, login, self.settings.clone()), page, || lock(&self.tokens).extend(lent));
+        let tab = Tab::new(self.program, &self.target.address.to_string(), login, self.settings.clone());
+        tab::run(self, tab, page, || lock(&self.tokens).extend(lent));
     }
 }
 

@@ -1,10 +1,11 @@
 //! The native client behind one tab, on a thread of its own.
 
+use std::collections::HashMap;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use nsl_runtime::Limits;
-use nsl_runtime::net::{ClientSettings, ConnectionId, Packet, Reason, Status};
+use nsl_runtime::net::{ClientSettings, ConnectionId, Reason, Status};
 use nsl_runtime::raw::with_deep_stack;
 use nsl_runtime::tab::{Order, Tab};
 use serde_json::json;
@@ -28,8 +29,7 @@ pub struct Page {
 /// Plays until the page has gone. `gone` is called then, before the wait for the server to hear of it.
 pub fn run(lobby: &Lobby, tab: Tab, page: Page, gone: impl FnOnce()) {
     let Ok(hub) = Hub::start(line_limits(ClientSettings::default().silence), None) else { return gone() };
-    let tab = tab.aimed_at(&lobby.target.address.to_string());
-    let mut seat = Seat { lobby, tab, page, hub, connection: None, epoch: Instant::now(), told_faults: 0 };
+    let mut seat = Seat { lobby, tab, page, hub, connections: HashMap::new(), epoch: Instant::now(), told_faults: 0 };
     with_deep_stack(Limits::default().depth, || seat.play());
     gone();
     if let Status::Closed(goodbye) = seat.tab.status()
@@ -46,7 +46,8 @@ struct Seat<'a> {
     tab: Tab,
     page: Page,
     hub: Hub,
-    connection: Option<ConnectionId>,
+    /// The tab's number for each of the hub's connections.
+    connections: HashMap<ConnectionId, ConnectionId>,
     epoch: Instant,
     told_faults: usize,
 }
@@ -72,23 +73,25 @@ impl Seat<'_> {
     }
 
     fn take(&mut self, Arrival { connection, time, news }: Arrival) {
-        let time = time - self.epoch;
-        match news {
-            _ if self.connection != Some(connection) => {}
-            News::Opened { has_datagrams, .. } => self.tab.opened(has_datagrams, time),
-            News::Message { bytes, .. } => self.tab.receive(bytes, time),
-            News::Closed(_) => self.tab.closed("", time),
-            News::Failed(error) => self.tab.closed(&error.to_string(), time),
-        }
+        let (time, Some(&own)) = (time - self.epoch, self.connections.get(&connection)) else { return };
+        let failure = match news {
+            News::Opened { has_datagrams, .. } => return self.tab.opened(own, has_datagrams, time),
+            News::Message { bytes, .. } => return self.tab.receive(own, bytes, time),
+            News::Closed(_) => None,
+            News::Failed(error) => Some(error.to_string()),
+        };
+        self.connections.remove(&connection);
+        self.tab.closed(own, failure, time);
     }
 
     fn obey(&mut self) {
         while let Some(order) = self.tab.poll() {
             match order {
-                Order::Dial(address) => self.connection = Some(self.hub.dial(&self.lobby.target.beside(&address))),
-                Order::Send(packet) => {
-                    let connection = if packet == Packet::Close { self.connection.take() } else { self.connection };
-                    if let Some(connection) = connection {
+                Order::Dial(own, address) => {
+                    self.connections.insert(self.hub.dial(&self.lobby.target.beside(&address)), own);
+                }
+                Order::Send(own, packet) => {
+                    if let Some((&connection, _)) = self.connections.iter().find(|&(_, &it)| it == own) {
                         self.hub.send(connection, packet);
                     }
                 }

@@ -44,7 +44,7 @@ pub fn serve(
     let kept = || Ok(folder.as_ref().map(|folder| Certificate::kept_in(folder.path())).transpose()?);
     let mut listeners = options::listeners(matches, &addresses, &limits, kept)?;
     let pages = Vec::from_iter(listeners.addresses().iter().filter_map(Address::page).filter(|_| site.is_some()));
-    listeners.site = site;
+    listeners.site = site.map(Into::into);
     let announcement = options::announcement(&listeners);
     let setup = Setup {
         authenticator,

@@ -1,7 +1,6 @@
 //! Turns the options of `serve` into its sockets and limits.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use clap::ArgMatches;
 use nsl_runtime::Program;
@@ -46,7 +45,7 @@ pub fn site(
     module: Option<&'static [u8]>,
     matches: &ArgMatches,
     addresses: &[Address],
-) -> Result<Option<Arc<PublicSite>>> {
+) -> Result<Option<PublicSite>> {
     match module {
         _ if !matches.get_flag("web") => Ok(None),
         None => Err(Failure::unusable(
@@ -56,7 +55,7 @@ pub fn site(
         Some(_) if addresses.iter().all(|address| address.page().is_none()) => Err(Failure::unusable(
             "--web needs an address that a browser can reach, which quic:// is not\nAdd --listen wss://HOST:PORT.",
         )),
-        Some(module) => Ok(Some(PublicSite::new(program, module).into())),
+        Some(module) => Ok(Some(PublicSite::new(program, module))),
     }
 }
 

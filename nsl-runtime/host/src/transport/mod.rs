@@ -21,6 +21,8 @@ mod throttle;
 mod trust;
 
 pub use address::Address;
+#[cfg(feature = "cluster")]
+pub use address::Transport;
 pub use certificate::Certificate;
 pub use dial::Target;
 pub use gate::Gate;

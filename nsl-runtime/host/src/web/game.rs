@@ -21,13 +21,19 @@ pub const PAGE: Files = files![
 ];
 
 /// Where a tab's client runs.
-#[derive(PartialEq)]
-pub enum Runs {
+pub enum Runs<'a> {
     Natively,
-    InThePage,
+    /// With what it shows to a cluster's other nodes.
+    InThePage {
+        pass: Option<&'a str>,
+    },
 }
 
 /// `game.json`. `name` is the one that a player is to try first.
-pub fn about(program: &Program, runs: Runs, name: Option<&str>) -> Response {
-    Response::json(&json!({ "title": program.name(), "isNative": runs == Runs::Natively, "name": name }))
+pub fn about(program: &Program, runs: Runs<'_>, name: Option<&str>) -> Response {
+    let (is_native, pass) = match runs {
+        Runs::Natively => (true, None),
+        Runs::InThePage { pass } => (false, pass),
+    };
+    Response::json(&json!({ "title": program.name(), "isNative": is_native, "name": name, "pass": pass }))
 }

@@ -22,9 +22,20 @@ pub(crate) use files;
 const SHARED: Files =
     files!["shared/dom.js", "shared/icon.svg", "shared/painter.js", "shared/scene.js", "shared/style.css"];
 
-/// No inline code or style, nothing from another origin, and no text that becomes markup.
-const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; \
-    connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+/// No inline code or style, no file from another origin, and no text that becomes markup.
+macro_rules! policy {
+    ($sockets:literal) => {
+        concat!(
+            "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; ",
+            "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; ",
+            "connect-src ",
+            $sockets
+        )
+    };
+}
+const POLICY: &str = policy!("'self'");
+/// A node's page may be sent to a node that did not exist when it was loaded.
+const CLUSTER_POLICY: &str = policy!("'self' ws: wss:");
 
 /// Answers from a page's files and the shared ones. The first of the page's is at `/`.
 pub fn file(page: Files, request: &Request) -> Response {

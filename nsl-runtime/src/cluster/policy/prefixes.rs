@@ -29,6 +29,11 @@ fn first_bits(bits: u128, length: u32) -> u128 {
 }
 
 impl PrefixTable {
+    /// The names that it has for nodes.
+    pub fn nodes(&self) -> BTreeSet<&str> {
+        self.rows.values().flat_map(BTreeMap::keys).map(String::as_str).collect()
+    }
+
     pub(super) fn round_trip(&self, address: IpAddr, node: &str) -> Option<Duration> {
         let row = |&length| self.rows.get(&(length, first_bits(bits_of(address), length)));
         Some(self.lengths.iter().rev().find_map(row)?.get(node).copied().unwrap_or(FAR))

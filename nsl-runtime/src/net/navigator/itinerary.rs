@@ -7,7 +7,7 @@ use crate::net::directions::{ATLAS_NODES, Contact, NodeId, ToNavigator, ToNode, 
 const FREE_REDIRECTS: u32 = 4;
 
 #[derive(Default)]
-pub(crate) struct Itinerary {
+pub(super) struct Itinerary {
     first_address: String,
     /// The last that it gave.
     pub address: String,

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-pub(crate) use self::itinerary::Itinerary;
+use self::itinerary::Itinerary;
 use self::survey::Survey;
 use super::directions::{self, ToNavigator, ToNode, message};
 use super::{Client, ConnectionId, Packet, Status};

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use async_nats::connection::State;
 use clap::ArgMatches;
 use futures_util::StreamExt;
-use nsl_runtime::cluster::{Answer, NodeId, Operation, Outcome, Token};
+use nsl_runtime::cluster::{Answer, Log, NodeId, Operation, Outcome, Token};
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc as tasks, oneshot};
 use tokio::time::timeout;
@@ -27,6 +27,9 @@ const QUEUED_MESSAGES: usize = 4096;
 /// More than a record or a message takes besides its piece, headers included.
 const FRAMING_BYTES: usize = 512;
 const LARGEST_PIECE_BYTES: usize = 512 << 10;
+/// A node says nothing during a frame. So that a long one does not cost it its regions, its last status is repeated at
+/// this interval, and this often.
+const REPEATS: (Duration, u32) = (Duration::from_secs(1), 8);
 
 /// What wakes a node.
 pub enum Event {
@@ -48,6 +51,8 @@ pub struct Nats {
 
 enum Letter {
     To(String, Vec<u8>),
+    /// In its parts.
+    Status(String, Vec<Vec<u8>>),
     /// Dropped once all before it has been sent.
     Mark(oneshot::Sender<()>),
 }
@@ -78,7 +83,8 @@ impl Nats {
         if !info.jetstream && info.cluster.is_none() {
             return Err(self.failure("it has no JetStream; start it with -js"));
         }
-        let replicas = self.insist(async || self.store.stored_replicas().await).map_err(Failure::unusable)?;
+        let replicas =
+            self.insist(async || self.store.stored_replicas(Log::Registry).await).map_err(Failure::unusable)?;
         Ok(replicas.inspect(|&replicas| Arc::make_mut(&mut self.store).replicas = replicas).is_some())
     }
 
@@ -88,6 +94,13 @@ impl Nats {
             let is_clustered = self.store.client.server_info().cluster.is_some();
             if !is_clustered && replicas.is_some_and(|replicas| replicas > 1) {
                 return Err(self.failure("it is a single server, and so cannot keep more than one of the --replicas"));
+            }
+            if let Some(stream) = self.insist(async || self.store.leftover().await).map_err(Failure::unusable)? {
+                let world = self.world();
+                return Err(Failure::unusable(format!(
+                    "the stream {stream} is left over from an earlier world `{world}`\n\
+                     Delete what remains of that with `cluster remove --world {world} --yes`, or give another --world."
+                )));
             }
             Arc::make_mut(&mut self.store).replicas = replicas.unwrap_or(if is_clustered { 3 } else { 1 });
             self.insist(async || self.store.create_world().await).map_err(Failure::unusable)?;
@@ -102,16 +115,25 @@ impl Nats {
         }
     }
 
+    /// Deletes the world's streams, and gives their number.
+    pub fn remove_world(&self) -> Result<usize> {
+        let streams = self.insist(async || self.store.streams().await).map_err(Failure::unusable)?;
+        for stream in &streams {
+            self.insist(async || self.store.delete(stream).await).map_err(Failure::unusable)?;
+        }
+        Ok(streams.len())
+    }
+
     pub fn piece_bytes(&self) -> usize {
         self.store.client.max_payload().saturating_sub(FRAMING_BYTES).clamp(FRAMING_BYTES, LARGEST_PIECE_BYTES)
     }
 
     /// For the runtime's functions that wait for each answer.
     pub fn blocking_store(&self) -> impl FnMut(Operation) -> store::Result<Answer> {
-        let mut failing_since = None;
-        move |operation| match self.runtime.block_on(self.store.perform(operation)) {
+        let (Nats { runtime, store, place, .. }, mut failing_since) = (self, None);
+        move |operation| match runtime.block_on(store.perform(operation)) {
             Err(cause) => {
-                self.bear_with(*failing_since.get_or_insert_with(Instant::now), &cause).map(|()| Answer::Failed)
+                bear_with(place, *failing_since.get_or_insert_with(Instant::now), &cause).map(|()| Answer::Failed)
             }
             answer => {
                 failing_since = None;
@@ -149,6 +171,10 @@ impl Nats {
         let _ = self.outbox.try_send(Letter::To(self.subject(to), bytes));
     }
 
+    pub fn send_status(&self, parts: Vec<Vec<u8>>) {
+        let _ = self.outbox.try_send(Letter::Status(self.subject(None), parts));
+    }
+
     fn subject(&self, to: Option<NodeId>) -> String {
         match to {
             Some(NodeId(node)) => format!("nsl.{}.node.{node:016x}", self.world()),
@@ -160,30 +186,50 @@ impl Nats {
         let began = Instant::now();
         loop {
             match self.runtime.block_on(attempt()) {
-                Err(cause) => self.bear_with(began, &cause)?,
+                Err(cause) => bear_with(&self.place, began, &cause)?,
                 done => return done,
             }
         }
     }
 
-    fn bear_with(&self, failing_since: Instant, cause: &str) -> store::Result<()> {
-        thread::sleep(PAUSE);
-        let cause = format!("{cause}, and {} s of trying did not help", PATIENCE.as_secs());
-        if failing_since.elapsed() < PATIENCE { Ok(()) } else { Err(self.failure(&cause).message) }
-    }
-
     fn failure(&self, cause: &str) -> Failure {
-        Failure::unusable(format!("cannot use NATS at {}: {cause}", self.place))
+        Failure::unusable(complaint(&self.place, cause))
     }
 }
 
+fn bear_with(place: &str, failing_since: Instant, cause: &str) -> store::Result<()> {
+    thread::sleep(PAUSE);
+    let cause = format!("{cause}, and {} s of trying did not help", PATIENCE.as_secs());
+    if failing_since.elapsed() < PATIENCE { Ok(()) } else { Err(complaint(place, &cause)) }
+}
+
+fn complaint(place: &str, cause: &str) -> String {
+    format!("cannot use NATS at {place}: {cause}")
+}
+
 async fn send_letters(client: async_nats::Client, mut letters: tasks::Receiver<Letter>) {
-    while let Some(letter) = letters.recv().await {
-        match letter {
-            // It would be stale by the time that there is a connection again.
-            _ if client.connection_state() != State::Connected => {}
-            Letter::To(subject, bytes) => drop(client.publish(subject, bytes.into()).await),
-            Letter::Mark(_reached) => drop(client.flush().await),
+    let is_connected = || client.connection_state() == State::Connected;
+    // Without a connection, it would be stale by the time that there is one again.
+    let publish = async |subject: &String, parts: &[Vec<u8>]| {
+        for part in parts.iter().filter(|_| is_connected()) {
+            let _ = client.publish(subject.clone(), part.clone().into()).await;
+        }
+    };
+    let (mut status, mut repeats_left) = ((String::new(), Vec::new()), 0);
+    loop {
+        match timeout(REPEATS.0, letters.recv()).await {
+            Ok(Some(Letter::To(subject, bytes))) => publish(&subject, &[bytes]).await,
+            Ok(Some(Letter::Status(subject, parts))) => {
+                publish(&subject, &parts).await;
+                (status, repeats_left) = ((subject, parts), REPEATS.1);
+            }
+            Ok(Some(Letter::Mark(_reached))) if is_connected() => drop(client.flush().await),
+            Ok(None) => return,
+            Err(_) if repeats_left > 0 => {
+                repeats_left -= 1;
+                publish(&status.0, &status.1).await;
+            }
+            Ok(Some(Letter::Mark(_))) | Err(_) => {}
         }
     }
 }

@@ -51,24 +51,60 @@ impl Store {
                 self.ask(format!("STREAM.PURGE.{stream}"), request).await.and_then(successful).map(drop)
             }
             Operation::Attract(region) => self.attract(&self.shelf(Log::Frames(region)).stream).await,
-            Operation::Probe => self.probe().await,
+            Operation::Probe => return self.probe().await,
         }
         .map(|()| Answer::Done)
     }
 
-    /// How many copies of the world there are, unless it has no registry.
-    pub async fn stored_replicas(&self) -> Result<Option<u64>> {
-        let info = self.ask(format!("STREAM.INFO.{}", self.shelf(Log::Registry).stream), json!({})).await?;
+    /// How many copies of a log there are, if it exists.
+    pub async fn stored_replicas(&self, log: Log) -> Result<Option<u64>> {
+        self.replicas_of(&self.shelf(log).stream).await
+    }
+
+    /// The registry comes last, since it stands for both. It gets as many copies as the first, whoever has made that.
+    pub async fn create_world(&self) -> Result<()> {
+        self.create(self.named("checkpoints", ".*"), -1).await?;
+        let replicas = self.stored_replicas(Log::Checkpoints(0)).await?.ok_or("a new stream is missing")?;
+        Store { replicas, ..self.clone() }.create(self.shelf(Log::Registry), -1).await
+    }
+
+    /// All of the world's, with the registry first.
+    pub async fn streams(&self) -> Result<Vec<String>> {
+        let (mut streams, subject) = (Vec::new(), format!("nsl.{}.>", self.world));
+        loop {
+            let query = json!({ "subject": subject, "offset": streams.len() });
+            let page = successful(self.ask("STREAM.NAMES".into(), query).await?)?;
+            let names = page["streams"].as_array().map_or(&[][..], Vec::as_slice);
+            streams.extend(names.iter().map(|name| name.as_str().unwrap_or_default().to_owned()));
+            if names.is_empty() || page["total"].as_u64() <= Some(streams.len() as u64) {
+                break;
+            }
+        }
+        // Another stream may take these subjects too.
+        let (prefix, registry) = (self.named("", "").stream, self.shelf(Log::Registry).stream);
+        streams.retain(|stream| stream.starts_with(&prefix));
+        streams.sort_by_key(|stream| *stream != registry);
+        Ok(streams)
+    }
+
+    /// A region's stream that has outlived its registry, and that a new world would take for its own.
+    pub async fn leftover(&self) -> Result<Option<String>> {
+        let (streams, prefix) = (self.streams().await?, self.named("region-", "").stream);
+        let has_registry = streams.contains(&self.shelf(Log::Registry).stream);
+        Ok(streams.into_iter().find(|stream| !has_registry && stream.starts_with(&prefix)))
+    }
+
+    pub async fn delete(&self, stream: &str) -> Result<()> {
+        let answer = self.ask(format!("STREAM.DELETE.{stream}"), json!({})).await?;
+        if error_code(&answer) == Some(STREAM_NOT_FOUND) { Ok(()) } else { successful(answer).map(drop) }
+    }
+
+    async fn replicas_of(&self, stream: &str) -> Result<Option<u64>> {
+        let info = self.ask(format!("STREAM.INFO.{stream}"), json!({})).await?;
         if error_code(&info) == Some(STREAM_NOT_FOUND) {
             return Ok(None);
         }
         Ok(successful(info)?["config"]["num_replicas"].as_u64())
-    }
-
-    /// The registry comes last, since it stands for both.
-    pub async fn create_world(&self) -> Result<()> {
-        self.create(self.named("checkpoints", ".*"), -1).await?;
-        self.create(self.shelf(Log::Registry), -1).await
     }
 
     fn shelf(&self, log: Log) -> Shelf {
@@ -152,25 +188,30 @@ impl Store {
     }
 
     /// Appends to a stream of one record that belongs to this node's server. Its upkeep is not part of the time.
-    async fn probe(&self) -> Result<()> {
+    async fn probe(&self) -> Result<Answer> {
         let info = self.client.server_info();
         let server = ring::digest::digest(&ring::digest::SHA256, info.server_name.as_bytes());
         let tag =
             server.as_ref().first_chunk().copied().filter(|_| info.cluster.is_some()).map_or(0, u32::from_be_bytes);
-        let shelf = move |store: &Store| store.named(&format!("probe-{tag:08x}"), "");
-        let (appended, store) = (self.append(shelf(self), None, Vec::new()).await, self.clone());
-        let needs_upkeep = !matches!(appended, Ok(Answer::Appended(sequence)) if sequence % 16 != 1);
-        let is_there = appended.is_ok();
-        if needs_upkeep {
-            tokio::spawn(async move {
-                if is_there { store.attract(&shelf(&store).stream).await } else { store.create(shelf(&store), 1).await }
-            });
+        let shelf = || self.named(&format!("probe-{tag:08x}"), "");
+        match self.append(shelf(), None, Vec::new()).await {
+            Ok(Answer::Appended(sequence)) if sequence % 16 == 1 => {
+                let (store, stream) = (self.clone(), shelf().stream);
+                tokio::spawn(async move { store.attract(&stream).await });
+                Ok(Answer::Done)
+            }
+            Ok(_) => Ok(Answer::Done),
+            Err(cause) => match self.replicas_of(&shelf().stream).await {
+                Ok(None) => self.create(shelf(), 1).await.map(|()| Answer::Failed),
+                _ => Err(cause),
+            },
         }
-        appended.map(drop)
     }
 
     async fn ask(&self, api: String, request: Value) -> Result<Value> {
-        self.request(format!("$JS.API.{api}"), Request::new().payload(request.to_string().into()), PATIENCE).await
+        // Some calls must have no body.
+        let body = if request == json!({}) { String::new() } else { request.to_string() };
+        self.request(format!("$JS.API.{api}"), Request::new().payload(body.into()), PATIENCE).await
     }
 
     async fn request(&self, subject: String, request: Request, patience: Duration) -> Result<Value> {
