@@ -1,8 +1,6 @@
 //! Measures a real server and real clients, and prints Markdown tables. It needs Linux.
 
 mod bots;
-#[path = "../../../traffic/src/chart.rs"]
-mod chart;
 mod load;
 mod lossy_line;
 mod moves;

@@ -1,4 +1,5 @@
-//! The pause that clients see when their region moves between two nodes, on three NATS servers and loopback.
+//! The pause that clients see when their region moves between two nodes, or its node dies, on three NATS servers and
+//! loopback.
 
 use std::fs;
 use std::net::TcpListener;
@@ -7,9 +8,9 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use nsl_charts::{BLUE, Chart, GREY, ORANGE, Series, grouped};
 
 use crate::bots::Crowd;
-use crate::chart::{BLUE, Chart, GREY, ORANGE, Series, grouped};
 use crate::process::{Process, output, pause, wait_for};
 use crate::{FPS, Result, percentile, print_head};
 
@@ -17,6 +18,8 @@ const NODES: [&str; 2] = ["a", "b"];
 const TARGET_FRAMES: f64 = 5.0;
 /// How long the clients play before a move, and after it.
 const MARGIN: Duration = Duration::from_secs(2);
+/// How long they play after their node was killed. The benchmark fails unless they have resumed by then.
+const RECOVERY: Duration = Duration::from_secs(15);
 
 #[derive(Args)]
 pub struct Options {
@@ -79,8 +82,12 @@ impl Cluster<'_> {
         if done.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&done.stderr).into()) }
     }
 
+    fn kill(&mut self, node: usize) {
+        self.processes.remove(self.processes.len() - NODES.len() + node);
+    }
+
     /// The longest that any client waits between two confirmed frames, in frames, while `action` is carried out.
-    fn longest_wait(&mut self, clients: u32, round: u32, action: impl FnOnce(&Self) -> Result<()>) -> Result<f64> {
+    fn longest_wait(&mut self, clients: u32, round: u32, action: impl FnOnce(&mut Self) -> Result<()>) -> Result<f64> {
         let name = format!("round-{round}");
         let crowd = Crowd { name: &name, real: clients, light: 0, input_frames: 3, input_seconds: 120 };
         let bots = crowd.start(Command::new(self.executable).args(["bot", &self.address]))?;
@@ -102,7 +109,14 @@ pub fn run(executable: &Path, options: &Options) -> Result<()> {
         points: Vec::new(),
     });
     println!("The longest wait between two confirmed frames, in frames. Without any pause it is 1.\n");
-    print_head(&["objects", "no move", "median move", "worst move", "seconds for the command"]);
+    print_head(&[
+        "objects",
+        "no move",
+        "median move",
+        "worst move",
+        "seconds for the command",
+        "seconds after kill -9",
+    ]);
     for &objects in &options.objects {
         let mut cluster = Cluster::start(executable, nats.trim(), objects)?;
         cluster.move_to(NODES[0])?;
@@ -114,9 +128,13 @@ pub fn run(executable: &Path, options: &Options) -> Result<()> {
                 cluster.move_to(NODES[round as usize % 2]).map(|()| seconds.push(start.elapsed().as_secs_f64()))
             })?);
         }
+        let after_kill = cluster.longest_wait(options.clients, options.moves + 1, |cluster| {
+            cluster.kill(options.moves as usize % 2);
+            pause(RECOVERY)
+        })? / f64::from(FPS);
         let [median, worst] = [50, 100].map(|percent| percentile(waits.iter().copied(), percent));
         let (size, seconds) = (f64::from(objects), percentile(seconds, 50));
-        println!("| {} | {still:.1} | {median:.1} | {worst:.1} | {seconds:.1} |", grouped(size));
+        println!("| {} | {still:.1} | {median:.1} | {worst:.1} | {seconds:.1} | {after_kill:.1} |", grouped(size));
         series
             .iter_mut()
             .zip([TARGET_FRAMES, worst, median, still])
