@@ -9,6 +9,7 @@ pub mod skirmish;
 pub mod swarm;
 pub mod timing;
 pub mod village;
+pub mod workload;
 
 pub trait Twin {
     fn step(&mut self);

@@ -21,3 +21,6 @@ pub fn run_and_print(twin: &mut dyn crate::Twin, frames: u32) {
     println!("{}", twin.report());
     eprintln!(r#"{{"frames":{frames},"median_frame_ms":{median}}}"#);
 }
+
+/// How far every measured rollback goes.
+pub const ROLLBACK_FRAMES: usize = 8;

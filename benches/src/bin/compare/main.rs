@@ -1,48 +1,48 @@
-//! Runs the benchmarks, interleaved, and prints their ratios as Markdown tables.
+//! Runs the benchmarks of time and memory, and prints their results as Markdown tables.
 
 mod check;
-mod swarm;
+mod speed;
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Output};
 
-use clap::{Parser, ValueEnum};
+use clap::{Parser, Subcommand, value_parser};
+use nsl_twins::timing::median;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 #[derive(Parser)]
+#[command(bin_name = "benches/run")]
 struct Arguments {
-    /// Runs only this benchmark.
-    only: Option<Benchmark>,
     /// The compiler to measure.
-    #[arg(long)]
+    #[arg(long, hide = true)]
     nslc: PathBuf,
-    /// How often each contestant runs. Its figure is the median.
-    #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u32).range(1..))]
-    rounds: u32,
+    #[command(subcommand)]
+    suite: Suite,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Benchmark {
-    /// swarm.nsl beside hand-written Rust.
-    Swarm,
+#[derive(Subcommand)]
+enum Suite {
+    /// NSL beside hand-written Rust and other engines. Rewrites the tables and charts of docs/speed.md.
+    Speed(speed::Options),
     /// How the time of `nslc check` grows with the source.
-    Check,
+    Check {
+        /// How often each source is checked. Its figure is the median.
+        #[arg(long, default_value_t = 15, value_parser = value_parser!(u32).range(1..))]
+        rounds: u32,
+    },
 }
 
 fn main() -> ExitCode {
-    let Arguments { only, nslc, rounds } = Arguments::parse();
-    let wanted = Benchmark::value_variants().iter().filter(|&&benchmark| only.is_none_or(|only| only == benchmark));
-    for benchmark in wanted {
-        let outcome = match benchmark {
-            Benchmark::Swarm => swarm::run(&nslc, rounds),
-            Benchmark::Check => check::run(&nslc, rounds),
-        };
-        if let Err(error) = outcome {
-            eprintln!("error: {error}");
-            return ExitCode::FAILURE;
-        }
+    let Arguments { nslc, suite } = Arguments::parse();
+    let outcome = match suite {
+        Suite::Speed(options) => speed::run(nslc, options),
+        Suite::Check { rounds } => check::run(&nslc, rounds),
+    };
+    if let Err(error) = outcome {
+        eprintln!("error: {error}");
+        return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS
 }
@@ -59,8 +59,7 @@ fn interleaved<T>(
             samples.push(measure(contestant)?);
         }
     }
-    samples.iter_mut().for_each(|samples| samples.sort_by(f64::total_cmp));
-    Ok(samples.iter().map(|samples| samples[samples.len() / 2]).collect())
+    Ok(samples.into_iter().map(median).collect())
 }
 
 fn succeed(command: &mut Command) -> Result<Output> {
@@ -73,6 +72,18 @@ fn succeed(command: &mut Command) -> Result<Output> {
 
 fn last_line(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).lines().last().unwrap_or_default().to_owned()
+}
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
+}
+
+fn read(path: &Path) -> Result<String> {
+    Ok(std::fs::read_to_string(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?)
+}
+
+fn write(path: &Path, text: &str) -> Result<()> {
+    Ok(std::fs::write(path, text).map_err(|error| format!("cannot write {}: {error}", path.display()))?)
 }
 
 /// A folder for what the benchmarks write, beside their executables.
