@@ -9,7 +9,7 @@ use super::log::{decode, encode};
 use super::{Answer, Log, Operation};
 use crate::packed::packed;
 
-/// After this many reads in a row that bring nothing, the snapshot is taken to have been trimmed.
+/// After this many reads to the end that bring nothing, the snapshot is taken to have been trimmed.
 const FRUITLESS_READS: u32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,13 +71,16 @@ pub(super) struct Download {
     region: u32,
     pointer: Pointer,
     after: u64,
+    /// The sequence number of the last part that was of use.
+    last_useful: u64,
     bytes: Vec<u8>,
     fruitless_reads: u32,
 }
 
 impl Download {
     pub fn new(region: u32, pointer: Pointer) -> Download {
-        Download { region, pointer, after: pointer.first.saturating_sub(1), bytes: Vec::new(), fruitless_reads: 0 }
+        let after = pointer.first.saturating_sub(1);
+        Download { region, pointer, after, last_useful: after, bytes: Vec::new(), fruitless_reads: 0 }
     }
 
     pub fn is_over(&self) -> bool {
@@ -96,19 +99,52 @@ impl Task for Download {
     }
 
     fn take(&mut self, answer: Answer) -> bool {
-        let Answer::Records { records, .. } = answer else { return false };
-        let length = self.bytes.len();
+        let Answer::Records { records, is_end } = answer else { return false };
         for (sequence, record) in &records {
-            match decode::<Part>(record).ok().filter(|part| part.hash == self.pointer.hash) {
-                // One was lost on the way, so the next read begins there.
-                Some(part) if part.offset > self.bytes.len() as u64 => break,
-                Some(part) => self.bytes.extend(part.bytes.iter().skip(self.bytes.len() - part.offset as usize)),
-                None => {}
+            let part = decode::<Part>(record).ok().filter(|part| part.hash == self.pointer.hash);
+            // One that is ahead is another writer's, or follows one that was lost on the way.
+            let news = part.as_ref().and_then(|it| it.bytes.get(self.bytes.len().checked_sub(it.offset as usize)?..));
+            if let Some(news @ [_, ..]) = news {
+                self.bytes.extend(news);
+                (self.last_useful, self.fruitless_reads) = (*sequence, 0);
             }
             self.after = *sequence;
         }
-        let is_fruitful = self.bytes.len() > length;
-        self.fruitless_reads = if is_fruitful { 0 } else { self.fruitless_reads + 1 };
-        is_fruitful
+        if is_end || records.is_empty() {
+            (self.after, self.fruitless_reads) = (self.last_useful, self.fruitless_reads + 1);
+            return false;
+        }
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SNAPSHOT: &[u8] = b"abcdefgh";
+
+    /// The log has the parts of these indices. Reads give two records, and the first read of `lost` misses it.
+    fn download(parts: &[usize], first: u64, mut lost: Option<u64>) -> Option<Vec<u8>> {
+        let hash = xxh3_128(SNAPSHOT);
+        let part = |&it: &usize| encode(&Part { hash, offset: it as u64 * 2, bytes: SNAPSHOT[it * 2..][..2].into() });
+        let mut download = Download::new(0, Pointer { first, length: SNAPSHOT.len() as u64, hash });
+        while let Some(Operation::Read { after, .. }) = download.operation() {
+            let mut records = Vec::from_iter((1..).zip(parts.iter().map(part)).skip(after as usize).take(2));
+            records.retain(|(sequence, _)| lost.take_if(|lost| lost == sequence).is_none());
+            download.take(Answer::Records { records, is_end: after as usize + 2 >= parts.len() });
+        }
+        download.finish()
+    }
+
+    #[test]
+    fn two_writers_may_mix_the_parts_of_one_snapshot() {
+        assert_eq!(download(&[0, 1, 0, 2, 3, 1, 2, 3], 3, None).as_deref(), Some(SNAPSHOT));
+    }
+
+    #[test]
+    fn a_part_that_a_read_misses_is_read_again_and_one_that_has_gone_ends_the_download() {
+        assert_eq!(download(&[0, 1, 2, 3], 1, Some(2)).as_deref(), Some(SNAPSHOT));
+        assert_eq!(download(&[0, 2, 3], 1, None), None);
     }
 }

@@ -111,6 +111,11 @@ impl Follower {
         self.is_quiet || self.release.is_some() || (self.tail.last == 0 && self.tail.is_at_end)
     }
 
+    /// Whether the store refuses it what it needs.
+    pub fn is_stuck(&self, now: Duration) -> bool {
+        self.reading.is_stuck(now) || matches!(&self.stage, Stage::Fetching(_, call) if call.is_stuck(now))
+    }
+
     pub fn is_current(&self) -> bool {
         matches!(self.stage, Stage::Idle(..))
     }

@@ -10,6 +10,8 @@ use crate::net::{ConnectionId, Packet};
 
 /// Between two tries of something that got nowhere.
 const PAUSE: Duration = Duration::from_millis(40);
+/// A task is stuck once its operations have only failed for this long.
+const STUCK: Duration = Duration::from_secs(2);
 
 pub(super) struct Io {
     pub id: NodeId,
@@ -79,14 +81,21 @@ pub(super) trait Task {
 pub(super) struct Call {
     token: Option<Token>,
     not_before: Duration,
+    failing_since: Option<Duration>,
 }
 
 impl Call {
     /// Gives the task its answer, if that has come, and says whether it had.
     pub fn collect(&mut self, io: &mut Io, task: &mut impl Task) -> bool {
         let Some(answer) = self.token.and_then(|token| io.answers.remove(&token)) else { return false };
-        *self = Call { token: None, not_before: if task.take(answer) { io.now } else { io.now + PAUSE } };
+        let failing_since = (answer == Answer::Failed).then(|| self.failing_since.unwrap_or(io.now));
+        let not_before = if task.take(answer) { io.now } else { io.now + PAUSE };
+        *self = Call { token: None, not_before, failing_since };
         true
+    }
+
+    pub fn is_stuck(&self, now: Duration) -> bool {
+        self.failing_since.is_some_and(|since| now >= since + STUCK)
     }
 
     pub fn ask(&mut self, io: &mut Io, task: &impl Task) {

@@ -72,10 +72,11 @@ pub(super) enum Message {
     Order {
         order: Order,
     },
-    /// Crossings, from the region `from` to the region `to`.
+    /// Crossings, from the region `from` to the region `to`. Those below `receipted` will not be sent again.
     Cargo {
         from: u32,
         to: u32,
+        receipted: u64,
         consignment: Vec<u8>,
     },
     /// For the region `to`: the log at the other end of its route holds every crossing below `next`.
@@ -118,7 +119,7 @@ packed!(enum Order { 0 => Report {}, 1 => Move { region, to }, 2 => Drain { is_d
 packed!(enum Message {
     0 => Status { status },
     1 => Order { order },
-    2 => Cargo { from, to, consignment },
+    2 => Cargo { from, to, receipted, consignment },
     3 => Receipt { to, route, next },
     4 => Follow { region },
     5 => Ready { region },

@@ -18,8 +18,10 @@ pub enum Notice {
     Region { region: Str, frame: u64, step: Step },
     /// A checkpoint counts, and the log before it is being trimmed.
     Checkpoint { region: Str, frame: u64, bytes: u64 },
-    /// A checkpoint could not be made. The log grows until one can.
+    /// A checkpoint could not be made, or not in time. The log grows until one can.
     CheckpointFailed { region: Str, cause: String },
+    /// The store has lost what it had acknowledged, so two regions disagree on what has crossed between them.
+    Damaged { region: Str, cause: String },
     /// A node has been heard for the first time, or is gone.
     Node { name: String, is_up: bool },
 }

@@ -66,9 +66,10 @@ impl Node {
                 self.directory.hear(&mut self.io, status);
             }
             Message::Order { order } => self.carry_out(order),
-            Message::Cargo { from, to, consignment: bytes } => {
+            Message::Cargo { from, to, receipted, consignment: bytes } => {
                 let (owner, consignment) = (self.owners.get_mut(&to)?, Consignment::from_bytes(&bytes).ok()?);
                 owner.catch_up_with(consignment.left_in(), now);
+                owner.border.check_cargo(owner.server.world(), &consignment, receipted);
                 owner.border.take_cargo((from, node), consignment, bytes.len());
             }
             Message::Receipt { to, route, next } => {

@@ -176,14 +176,20 @@ impl Node {
         self.is_stopped
     }
 
-    /// Whether it hears the cluster, and all its regions' logs answer.
+    /// Whether it hears the cluster, and all its regions' logs answer and are whole.
     pub fn is_healthy(&self) -> bool {
-        self.directory.is_settled(self.io.now) && !self.owners.values().any(|owner| owner.is_in_doubt(self.io.now))
+        let now = self.io.now;
+        self.directory.is_settled(now)
+            && self.owners.values().all(|owner| !owner.is_in_doubt(now) && owner.border.damage.is_empty())
+            && !self.followers.values().any(|follower| follower.is_stuck(now))
     }
 
     /// What it would say of itself now.
     pub fn status(&self) -> NodeStatus {
         let (established, claiming): (Vec<_>, Vec<_>) = self.owners.values().partition(|owner| owner.is_established);
+        // Where it gets nowhere, it keeps trying, but lets other nodes try too.
+        let claiming = claiming.into_iter().filter(|owner| !owner.is_in_doubt(self.io.now)).map(|it| &it.place);
+        let following = self.followers.values().filter(|it| !it.is_stuck(self.io.now)).map(|it| &it.place);
         NodeStatus {
             id: self.settings.id,
             name: self.settings.name.clone(),
@@ -191,7 +197,7 @@ impl Node {
             is_draining: self.is_draining,
             commit_latency: self.pulse.latency(),
             regions: established.into_iter().map(Owner::status).collect(),
-            preparing: claiming.iter().map(|owner| owner.place.number).chain(self.followers.keys().copied()).collect(),
+            preparing: claiming.chain(following).map(|place| place.number).collect(),
             serial: self.statuses,
             registry: self.registry.sequence(),
             is_gone: self.is_stopped,

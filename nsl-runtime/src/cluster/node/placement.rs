@@ -84,7 +84,8 @@ impl Node {
         }
         let own = self.status();
         let nodes = Vec::from_iter(self.directory.members().filter(|member| member.id != own.id).chain([&own]));
-        let taken = BTreeSet::from_iter(nodes.iter().flat_map(|node| &node.preparing).chain(self.owners.keys()));
+        let in_hand = self.owners.keys().chain(self.followers.keys());
+        let taken = BTreeSet::from_iter(nodes.iter().flat_map(|node| &node.preparing).chain(in_hand));
         let is_orphan = |number: &u32| !taken.contains(number) && self.directory.claim(*number).is_none();
         let standing = |node: &&NodeStatus| (node.is_draining, node.regions.len() + node.preparing.len(), node.id);
         let mut queue = Vec::from_iter(nodes.iter().map(standing));
@@ -93,7 +94,9 @@ impl Node {
             queue.sort_unstable_by_key(|&(is_draining, regions, id)| (is_draining, regions, id.lot(number)));
             let rank = queue.iter().position(|&(_, _, id)| id == own.id).expect("the node is among the nodes");
             queue[0].1 += 1;
-            let has_room = self.followers.len() < MOST_AT_ONCE && !self.placement.shuns(number, now);
+            let is_loading = |follower: &&Follower| !follower.is_current() && !follower.is_stuck(now);
+            let has_room =
+                self.followers.values().filter(is_loading).count() < MOST_AT_ONCE && !self.placement.shuns(number, now);
             if let Some(region) = self.registry.get(number).filter(|_| has_room && now >= since + TURN * rank as u32) {
                 self.followers.insert(number, Follower::new(&mut self.io, region.clone()));
                 self.next_status = Duration::ZERO;

@@ -1,6 +1,6 @@
 //! Carries a region's crossings out, at least once, and lets those of other regions in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 use std::ops::Range;
 use std::time::Duration;
@@ -8,9 +8,9 @@ use std::time::Duration;
 use nsl_std::Str;
 
 use super::Context;
-use crate::cluster::NodeId;
 use crate::cluster::io::Io;
 use crate::cluster::message::Message;
+use crate::cluster::{NodeId, Notice};
 use crate::input::Input;
 use crate::raw::{Consignment, Route};
 use crate::simulation::Simulation;
@@ -28,6 +28,9 @@ pub(in crate::cluster) struct Border {
     incoming: BTreeMap<(Str, Route), Incoming>,
     /// For the next frame.
     receipts: BTreeMap<Route, u64>,
+    /// Signs that the log has lost frames. An owner that has been replaced sees the same, so the next append decides.
+    suspicions: BTreeSet<String>,
+    pub damage: BTreeSet<String>,
 }
 
 struct Outgoing {
@@ -54,6 +57,7 @@ struct Incoming {
 pub(super) struct Paperwork {
     outbox: Vec<(Route, Range<u64>)>,
     receipts: Vec<((u32, NodeId), Route, u64)>,
+    suspicions: BTreeSet<String>,
 }
 
 impl Border {
@@ -67,8 +71,19 @@ impl Border {
         }
     }
 
+    /// The sender has had receipts for all below `receipted`.
+    pub fn check_cargo(&mut self, world: &Simulation, consignment: &Consignment, receipted: u64) {
+        let sender = consignment.sender();
+        if world.accepted(sender, consignment.route()) < receipted {
+            self.suspicions.insert(format!("its log has lost what it took from {sender}, and no more can follow"));
+        }
+    }
+
     pub fn take_receipt(&mut self, route: Route, next: u64, now: Duration) {
-        if let Some(link) = self.outgoing.get_mut(&route).filter(|link| next > link.numbers.start) {
+        let Some(link) = self.outgoing.get_mut(&route) else { return };
+        if next > link.numbers.end {
+            self.suspicions.insert("its log has lost what it sent, so objects and mail are doubled or lost".into());
+        } else if next > link.numbers.start {
             link.numbers.start = next;
             link.sent.retain(|&(end, _)| end > next);
             (link.waiting_since, link.patience) = (now, FIRST_PATIENCE);
@@ -124,10 +139,13 @@ impl Border {
             }
             !link.waiting.is_empty()
         });
-        Paperwork { outbox: world.outbox(), receipts }
+        Paperwork { outbox: world.outbox(), receipts, suspicions: take(&mut self.suspicions) }
     }
 
-    pub(super) fn commit(&mut self, io: &mut Io, Paperwork { outbox, receipts }: Paperwork) {
+    pub(super) fn commit(&mut self, io: &mut Io, region: &Str, Paperwork { outbox, receipts, suspicions }: Paperwork) {
+        for cause in suspicions.into_iter().filter(|cause| self.damage.insert(cause.clone())) {
+            io.notify(Notice::Damaged { region: region.clone(), cause });
+        }
         for ((to, node), route, next) in receipts {
             io.send(node, Message::Receipt { to, route: route.to_bytes(), next });
         }
@@ -169,7 +187,7 @@ impl Border {
             {
                 let (end, consignment) = (consignment.numbers().end, consignment.to_bytes());
                 link.sent.push((end, consignment.len()));
-                io.send(claim.node, Message::Cargo { from, to, consignment });
+                io.send(claim.node, Message::Cargo { from, to, receipted: link.numbers.start, consignment });
             }
         }
     }

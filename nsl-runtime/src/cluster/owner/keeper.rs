@@ -20,12 +20,15 @@ const SMALL_OBJECTS: usize = 2_000;
 const SMALL_BYTES: usize = 256 << 10;
 /// A checkpoint is due early once the inputs since the last take this much.
 const MOST_LOGGED_BYTES: usize = 64 << 20;
+/// Replays that are slower than the region would leave ever more behind. At this many intervals, it is saved on the spot.
+const MOST_INTERVALS: u32 = 3;
 /// After a takeover, the node has enough to do.
 const SETTLING: Duration = Duration::from_secs(1);
 
 enum Stage {
     Resting,
-    Replaying(Token),
+    /// If it is not over by this time, it is slower than the region.
+    Replaying(Token, Duration),
     Made(Vec<u8>),
     Uploading(Upload, Call),
     Uploaded(Checkpoint),
@@ -41,6 +44,7 @@ pub(super) struct Keeper {
     frame: u64,
     after: Option<u64>,
     not_before: Duration,
+    was_too_slow: bool,
 }
 
 fn bytes_of(frames: &[Frame]) -> usize {
@@ -50,7 +54,8 @@ fn bytes_of(frames: &[Frame]) -> usize {
 impl Keeper {
     pub fn new(history: History, now: Duration) -> Keeper {
         let logged_bytes = bytes_of(&history.frames);
-        Keeper { history, logged_bytes, stage: Stage::Resting, frame: 0, after: None, not_before: now + SETTLING }
+        let (stage, not_before) = (Stage::Resting, now + SETTLING);
+        Keeper { history, logged_bytes, stage, frame: 0, after: None, not_before, was_too_slow: false }
     }
 
     /// Begins a checkpoint of the world, if one is due. `newest` are about to be appended, and lead to that world.
@@ -62,17 +67,23 @@ impl Keeper {
         }
         (self.frame, self.after, self.not_before) = (world.frame(), None, io.now + context.checkpoint_interval / 2);
         let was_small = !matches!(&self.history.start, Start::Snapshot(bytes) if bytes.len() > SMALL_BYTES);
-        if was_small && world.population() <= SMALL_OBJECTS {
+        let is_small = was_small && world.population() <= SMALL_OBJECTS;
+        let place = world.place().expect("a node's worlds are open").clone();
+        if is_small || self.was_too_slow && age >= context.checkpoint_interval * MOST_INTERVALS {
+            if !is_small {
+                let cause = format!("{age:.0?} of frames wait to be replayed, so the region stands still to be saved");
+                io.notify(Notice::CheckpointFailed { region: place.name, cause });
+            }
             self.stage = world.save().map_or(Stage::Resting, Stage::Made);
             return;
         }
         let (mut recipe, mut history) = (context.recipe.clone(), self.history.clone());
-        let place = world.place().expect("a node's worlds are open").clone();
         history.frames.extend_from_slice(newest);
         recipe.options.threads = recipe.options.threads.div_ceil(2);
-        self.stage = Stage::Replaying(io.work(move || {
+        let job = io.work(move || {
             recipe.rebuild(&place, &history)?.save().map(Product::Snapshot).map_err(|stopped| stopped.to_string())
-        }));
+        });
+        self.stage = Stage::Replaying(job, io.now + age);
     }
 
     /// For the next batch to point to.
@@ -96,7 +107,8 @@ impl Keeper {
     }
 
     pub fn update(&mut self, io: &mut Io, place: &Place) {
-        if let Stage::Replaying(token) = self.stage {
+        if let Stage::Replaying(token, deadline) = self.stage {
+            self.was_too_slow = io.now > deadline;
             match io.outcomes.remove(&token) {
                 Some(Ok(Product::Snapshot(snapshot))) => self.stage = Stage::Made(snapshot),
                 Some(Err(cause)) => {

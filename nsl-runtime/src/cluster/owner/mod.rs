@@ -77,6 +77,8 @@ pub(super) struct Owner {
     /// When the last batch was begun, or a part of it landed.
     last_progress: Duration,
     committed_frame: u64,
+    /// The last frame that clients have had time to acknowledge, and when that may rise again.
+    published: (u64, Duration),
     release: Option<Release>,
     due: Duration,
     /// It runs unpaced until it has run this frame.
@@ -108,6 +110,7 @@ impl Owner {
             in_flight: None,
             last_progress: io.now,
             committed_frame: frame,
+            published: (frame, io.now),
             release: None,
             due: io.now,
             behind: 0,
@@ -146,6 +149,7 @@ impl Owner {
     pub fn step(&mut self, io: &mut Io) {
         let (now, frame_time) = (io.now, Duration::from_secs(1) / self.server.world().fps());
         self.due = if now <= self.due + MOST_LATENESS { self.due } else { now } + frame_time;
+        self.excuse_clients(now, frame_time);
         self.border.admit(self.server.world()).into_iter().for_each(|input| self.server.queue(input));
         if let Err(stopped) = self.server.step(now) {
             self.end = Some(End::Failed(stopped.to_string()));
@@ -221,6 +225,17 @@ impl Owner {
         }
     }
 
+    /// They are not to blame for frames that wait for the log, or that come all at once afterwards.
+    fn excuse_clients(&mut self, now: Duration, frame_time: Duration) {
+        if now >= self.published.1 {
+            self.published = ((self.published.0 + 2).min(self.committed_frame), now + frame_time / 2);
+        }
+        self.server.count_lag_until(self.published.0);
+        if self.is_in_doubt(now) {
+            self.server.renew_grace();
+        }
+    }
+
     fn check_standing(&mut self, now: Duration, directory: &Directory) {
         let is_outranked = directory.claim(self.place.number).is_some_and(|claim| claim.epoch > self.epoch);
         let is_stalled = self.in_flight.is_some() && now > self.last_progress + LONGEST_STALL;
@@ -263,7 +278,7 @@ impl Owner {
             self.announce(io, Step::Owned(self.epoch));
         }
         io.notify(Notice::Committed { region: self.place.name.clone(), epoch: self.epoch, frame, inputs, outputs });
-        self.border.commit(io, paperwork);
+        self.border.commit(io, &self.place.name, paperwork);
         if let Some(Release { heir }) = batch.release {
             self.end = Some(End::Released(heir));
         }

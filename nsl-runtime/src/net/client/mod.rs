@@ -56,7 +56,7 @@ pub struct Client {
     now: Duration,
     /// A hello whose answer was lost may have taken its name. The server will have given that up by this time.
     name_may_be_own_until: Duration,
-    /// Whether it has lost a session, and has not yet been refused its name.
+    /// Whether it has lost a session or the answer to a hello, and has not yet been refused its name.
     may_be_in_the_world: bool,
 }
 
@@ -301,11 +301,11 @@ impl Client {
         if goodbye.reason == Reason::Garbage {
             self.line.discard();
         }
-        if self.status == Status::Greeting && matches!(goodbye.reason, Reason::Lost | Reason::Silence) {
-            self.name_may_be_own_until = self.now.saturating_add(self.settings.silence.saturating_mul(2));
-        }
-        // A server that has restarted without its secret knows the player and not the ticket, for its grace period.
-        if self.is_game_current && !goodbye.reason.is_final() {
+        // A server may have stored the join and then died, or have restarted without its secret. Either way it keeps the
+        // player for its grace period, and no ticket fits.
+        let is_unanswered = self.status == Status::Greeting
+            && matches!(goodbye.reason, Reason::Lost | Reason::Silence | Reason::Shutdown);
+        if is_unanswered || self.is_game_current && !goodbye.reason.is_final() {
             self.may_be_in_the_world = true;
         } else if goodbye.reason == Reason::NameTaken && std::mem::take(&mut self.may_be_in_the_world) {
             self.name_may_be_own_until = self.now.saturating_add(LONGEST_WAIT_FOR_NAME);

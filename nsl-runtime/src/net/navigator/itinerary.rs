@@ -1,5 +1,7 @@
 //! Where a client dials next. With a single server, that is always the same place.
 
+use std::mem::replace;
+
 use crate::net::Packet;
 use crate::net::directions::{ATLAS_NODES, Contact, NodeId, ToNavigator, ToNode, message};
 
@@ -14,8 +16,12 @@ pub(super) struct Itinerary {
     /// The rest is empty unless the server is a node.
     pub region: Option<u32>,
     pub nodes: Vec<(NodeId, String)>,
+    /// Those that a node has stopped listing, newest first. It may be that node which is cut off.
+    former: Vec<String>,
     redirect: Option<String>,
     redirects: u32,
+    /// How often it has had to choose a node since it last played.
+    guesses: u32,
 }
 
 impl Itinerary {
@@ -27,7 +33,11 @@ impl Itinerary {
         match directions {
             ToNavigator::Atlas { region, nodes, .. } => {
                 let reachable = nodes.iter().filter_map(|contact| Some((contact.node, self.way_to(contact)?)));
-                (self.region, self.nodes) = (Some(*region), reachable.take(ATLAS_NODES).collect());
+                let nodes = reachable.take(ATLAS_NODES).collect();
+                self.former.splice(..0, replace(&mut self.nodes, nodes).into_iter().map(|(_, address)| address));
+                self.former.retain(|former| self.nodes.iter().all(|(_, address)| address != former));
+                self.former.truncate(ATLAS_NODES);
+                self.region = Some(*region);
             }
             ToNavigator::Redirect { region, at } => {
                 (self.region, self.redirect) = (Some(*region), self.way_to(at));
@@ -50,7 +60,7 @@ impl Itinerary {
 
     /// Notes that the client is playing.
     pub fn arrive(&mut self) {
-        self.redirects = 0;
+        (self.redirects, self.guesses) = (0, 0);
     }
 
     pub fn is_redirected(&self) -> bool {
@@ -64,8 +74,12 @@ impl Itinerary {
 
     /// Without a redirect, any node will say where to go, and the one that has just failed is the least likely to.
     pub fn next_address(&mut self, random: u64) -> &str {
-        let known = self.nodes.iter().map(|(_, address)| address).chain([&self.first_address]);
-        let others = Vec::from_iter(known.filter(|&address| *address != self.address));
+        self.guesses = self.guesses.wrapping_add(u32::from(self.redirect.is_none()));
+        let is_another = |address: &&String| **address != self.address;
+        let known = self.nodes.iter().map(|(_, address)| address).chain([&self.first_address]).filter(is_another);
+        let (known, former) = (Vec::from_iter(known), Vec::from_iter(self.former.iter().filter(is_another)));
+        let is_turn_of_former = self.guesses.is_multiple_of(2) && !former.is_empty();
+        let others = if known.is_empty() || is_turn_of_former { former } else { known };
         let another = random.checked_rem(others.len() as u64).map(|place| others[place as usize].clone());
         if let Some(address) = self.redirect.take().or(another) {
             self.address = address;

@@ -88,6 +88,8 @@ pub struct Server {
     callers: BTreeMap<ConnectionId, Caller>,
     seats: BTreeMap<ConnectionId, Box<Seat>>,
     sessions: BTreeMap<Str, Session>,
+    /// No client can be expected to have acknowledged a later frame.
+    published: u64,
     /// For the next frame, and of the last.
     queued: Vec<Input>,
     inputs: Vec<Input>,
@@ -113,6 +115,7 @@ impl Server {
             authenticator,
             callers: BTreeMap::new(),
             seats: BTreeMap::new(),
+            published: u64::MAX,
             queued: Vec::new(),
             inputs: Vec::new(),
             packets: VecDeque::new(),
@@ -219,6 +222,22 @@ impl Server {
         })
     }
 
+    /// For a host that holds packets back: clients lag only by the frames up to this one.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn count_lag_until(&mut self, frame: u64) {
+        self.published = frame;
+    }
+
+    /// For a host that lets nobody in just now.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn renew_grace(&mut self) {
+        for session in self.sessions.values_mut() {
+            if let Session::Away(since) = session {
+                *since = None;
+            }
+        }
+    }
+
     fn handle(&mut self, id: ConnectionId, message: ToServer, now: Duration) -> Result<(), Goodbye> {
         let Some(seat) = self.seats.get_mut(&id) else { return self.greet(id, message, now) };
         seat.count_message()?;
@@ -294,7 +313,9 @@ impl Server {
         let ServerSettings { handshake, lag_frames, grace, .. } = self.settings;
         let silent = self.callers.iter().filter(|(_, caller)| now.saturating_sub(caller.since) > handshake);
         let silent = silent.map(|(&id, _)| (id, Reason::Silence.into()));
-        let slow = self.seats.iter().filter(|(_, seat)| self.world.frame() - seat.confirmed > u64::from(lag_frames));
+        let published = self.published.min(self.world.frame());
+        let slow =
+            self.seats.iter().filter(|(_, seat)| published.saturating_sub(seat.confirmed) > u64::from(lag_frames));
         let slow = slow.map(|(&id, _)| (id, Reason::TooSlow.because(format!("more than {lag_frames} frames"))));
         Vec::from_iter(silent.chain(slow)).into_iter().for_each(|(id, goodbye)| self.dismiss(id, goodbye, now));
 

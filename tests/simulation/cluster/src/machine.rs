@@ -27,6 +27,10 @@ pub struct Machine {
     /// It reaches neither the store nor other nodes until then, and no client reaches it until then.
     pub(crate) cut_off_until: Duration,
     pub(crate) hidden_until: Duration,
+    /// It hears only those nodes that are apart too.
+    pub(crate) apart_until: Duration,
+    /// Its operations fail.
+    pub(crate) storeless_until: Duration,
 }
 
 impl Machine {

@@ -97,9 +97,13 @@ impl Player {
         site_at(self.navigator.address())
     }
 
+    pub fn is_playing(&self) -> bool {
+        *self.client.status() == Status::Playing
+    }
+
     /// Whether it is playing, and all its inputs are confirmed.
     pub fn is_at_rest(&self) -> bool {
-        *self.client.status() == Status::Playing && self.unconfirmed.is_empty()
+        self.is_playing() && self.unconfirmed.is_empty()
     }
 
     /// Sends its pilgrim to the region of this number in the script.

@@ -60,12 +60,23 @@ impl Store {
         self.streams.get(&log).map_or(0, |stream| stream.records.iter().map(|(_, record)| record.len()).sum())
     }
 
+    /// Puts the leader of every log at one site.
+    pub fn lead_from(&mut self, site: usize) {
+        self.streams.values_mut().for_each(|stream| stream.leader = site);
+    }
+
     /// The logs that are led at a site, or all of them, take no operation until then, and go on under another leader.
     pub(crate) fn lose_leaders(&mut self, site: Option<usize>, until: Duration) {
         for stream in self.streams.values_mut().filter(|stream| site.is_none_or(|site| site == stream.leader)) {
             stream.leaderless_until = stream.leaderless_until.max(until);
             stream.leader = (stream.leader + 1) % self.setup.round_trips.len();
         }
+    }
+
+    pub(crate) fn lose_tail(&mut self, log: Log) {
+        let stream = self.streams.get_mut(&log).expect("the log exists");
+        stream.records.truncate(stream.records.len() / 2);
+        stream.last = stream.records.back().map_or(0, |&(sequence, _)| sequence);
     }
 
     /// How long an operation from a site takes until it is decided, and its answer from then on.

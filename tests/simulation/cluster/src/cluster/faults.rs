@@ -2,7 +2,12 @@
 
 use std::time::Duration;
 
+use nsl_runtime::cluster::Log;
+
 use super::Cluster;
+use crate::secs;
+
+const ELECTION: Duration = secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -16,6 +21,10 @@ pub enum Fault {
     CutOff(Duration),
     /// It reaches nobody.
     Isolate(Duration),
+    /// It reaches the store, and only those nodes that are apart too.
+    Apart(Duration),
+    /// It reaches other nodes, and not the store.
+    Storeless(Duration),
     /// The node is asked to stop.
     Stop,
 }
@@ -39,6 +48,8 @@ impl Cluster {
                 machine.hidden_until = machine.hidden_until.max(now + time);
                 self.lines.stall(site, now + time);
             }
+            Fault::Apart(time) => machine.apart_until = machine.apart_until.max(now + time),
+            Fault::Storeless(time) => machine.storeless_until = machine.storeless_until.max(now + time),
             Fault::Stop => machine.node.iter_mut().for_each(|node| node.stop(now - machine.booted)),
         }
     }
@@ -49,9 +60,25 @@ impl Cluster {
         self.store.lose_leaders(site, self.now + time);
     }
 
+    /// These sites keep their clients and one another. The logs that they led elect leaders among the others.
+    pub fn partition(&mut self, minority: &[usize], time: Duration) {
+        for &site in minority {
+            self.inflict(site, Fault::Apart(time));
+            self.inflict(site, Fault::Storeless(time));
+            self.lose_leaders(Some(site), time.min(ELECTION));
+        }
+    }
+
+    /// A region's log loses the later half of its records. No judge can follow that.
+    pub fn lose_tail(&mut self, region: &str) {
+        self.store.lose_tail(Log::Frames(self.judge.region(region).place().number));
+        self.is_judged = false;
+    }
+
     /// Whether a node runs there, and nothing is wrong with its machine.
     pub fn is_sound(&self, site: usize) -> bool {
         let machine = &self.machines[site];
-        machine.node.is_some() && machine.cut_off_until.max(machine.busy_until) <= self.now
+        let troubles = [machine.cut_off_until, machine.busy_until, machine.apart_until, machine.storeless_until];
+        machine.node.is_some() && troubles.iter().all(|&until| until <= self.now)
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use nsl_runtime::cluster::{self, Node, NodeId, Notice, Order, Step};
-use nsl_runtime::net::{Admission, Login};
+use nsl_runtime::net::{self, Admission, Login, Reason};
 use nsl_runtime::{Script, Str};
 
 pub use self::faults::Fault;
@@ -31,6 +31,15 @@ pub struct Cluster {
     pub costs: BTreeMap<Str, Duration>,
     /// Every step that a node has reported, after its site and region.
     pub steps: Vec<(usize, Str, Step)>,
+    /// What work on another thread takes.
+    pub job_time: Duration,
+    /// The frame of each region's last checkpoint.
+    pub checkpoints: BTreeMap<Str, u64>,
+    /// What nodes have warned of, until a test takes it. The cluster does not settle with any.
+    pub warnings: Vec<String>,
+    /// Why nodes have closed connections.
+    pub goodbyes: Vec<Reason>,
+    is_judged: bool,
     /// Printed if the simulation fails.
     story: Vec<String>,
     lines: Lines,
@@ -54,6 +63,11 @@ impl Cluster {
             judge: Judge::new(setup.world(), setup.options()),
             costs: BTreeMap::new(),
             steps: Vec::new(),
+            job_time: Duration::ZERO,
+            checkpoints: BTreeMap::new(),
+            warnings: Vec::new(),
+            goodbyes: Vec::new(),
+            is_judged: true,
             story: Vec::new(),
             lines: Lines::new(random.fork()),
             events: BTreeMap::new(),
@@ -184,6 +198,7 @@ impl Cluster {
 
     fn note(&mut self, site: usize, notice: Notice) {
         match notice {
+            Notice::Committed { .. } if !self.is_judged => {}
             Notice::Committed { region, epoch, frame, outputs, .. } => {
                 self.judge.check_commit(self.machines[site].id, &region, epoch, (frame, outputs));
             }
@@ -192,8 +207,14 @@ impl Cluster {
                 assert!(!matches!(step, Step::Failed(_)), "site {site} cannot run {region}: {step:?}");
                 self.steps.push((site, region, step));
             }
-            Notice::CheckpointFailed { region, cause } => panic!("site {site} cannot save {region}: {cause}"),
-            Notice::Checkpoint { .. } => {}
+            Notice::CheckpointFailed { region, cause } | Notice::Damaged { region, cause } => {
+                self.warnings.push(format!("{region}: {cause}"));
+            }
+            Notice::Checkpoint { region, frame, .. } => drop(self.checkpoints.insert(region, frame)),
+            Notice::Session { notice: net::Notice::Closed { connection, who, reason }, .. } => {
+                self.tell(format_args!("site {site} closes {connection:?} of {who:?}: {reason}"));
+                self.goodbyes.push(reason.reason);
+            }
             notice => self.tell(format_args!("site {site}: {notice:?}")),
         }
     }

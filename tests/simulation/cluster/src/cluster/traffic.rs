@@ -5,7 +5,7 @@ use std::time::Duration;
 use nsl_runtime::cluster::{Answer, NodeId, Operation, Request, Token};
 
 use super::Cluster;
-use crate::machine::Mail;
+use crate::machine::{Machine, Mail};
 use crate::secs;
 
 /// An operation without an answer is answered as failed after this long.
@@ -58,9 +58,7 @@ impl Cluster {
                     }
                 }
             }
-            Request::Work(token, job) => {
-                self.after(Duration::ZERO, Event::Local(from, Mail::Outcome(token, job.run())))
-            }
+            Request::Work(token, job) => self.after(self.job_time, Event::Local(from, Mail::Outcome(token, job.run()))),
             Request::Client(id, packet) => self.lines.send_to_client(id, packet, self.now),
         }
     }
@@ -68,19 +66,18 @@ impl Cluster {
     pub(super) fn handle(&mut self, event: Event) {
         match event {
             Event::Operation(from, operation, waiter) => self.operate(from, operation, waiter),
-            Event::Answer(to, _, waiter) if self.is_cut_off(to) => self.fail(to, waiter),
+            Event::Answer(to, _, waiter) if self.reaches_store_at(to) > self.now => self.fail(to, waiter),
             Event::Answer(to, answer, waiter) => {
                 waiter.into_iter().for_each(|(token, _)| self.post(to, Mail::Answer(token, answer.clone())));
             }
-            Event::Message { from, to, .. } if self.is_cut_off(from) || self.is_cut_off(to) => {}
+            Event::Message { from, to, .. } if !self.are_in_touch(from, to) => {}
             Event::Message { to, bytes, .. } => self.post(to, Mail::Message(bytes)),
             Event::Local(to, mail) => self.post(to, mail),
         }
     }
 
     fn operate(&mut self, from @ (site, _): Run, operation: Operation, waiter: Waiter) {
-        let reconnected = if self.is_cut_off(from) { self.machines[site].cut_off_until } else { self.now };
-        let ready = self.store.ready_at(&operation).max(reconnected);
+        let ready = self.store.ready_at(&operation).max(self.reaches_store_at(from));
         if ready > self.now {
             let is_in_time = waiter.is_some_and(|(_, deadline)| ready < deadline);
             self.fail(from, waiter.filter(|_| !is_in_time));
@@ -94,8 +91,10 @@ impl Cluster {
         let answer = self.store.carry_out(site, operation, self.now);
         self.after(way_back, Event::Answer(from, answer, waiter));
         for (region, record) in std::mem::take(&mut self.store.landed) {
-            let place = self.place(region);
-            self.judge.note_record(&place, &record, self.now);
+            if self.is_judged {
+                let place = self.place(region);
+                self.judge.note_record(&place, &record, self.now);
+            }
         }
     }
 
@@ -105,8 +104,18 @@ impl Cluster {
         }
     }
 
-    fn is_cut_off(&self, (site, id): Run) -> bool {
-        self.machines[site].id == id && self.now < self.machines[site].cut_off_until
+    fn machine_of(&self, (site, id): Run) -> Option<&Machine> {
+        Some(&self.machines[site]).filter(|machine| machine.id == id)
+    }
+
+    fn reaches_store_at(&self, run: Run) -> Duration {
+        self.machine_of(run).map_or(self.now, |machine| machine.cut_off_until.max(machine.storeless_until))
+    }
+
+    fn are_in_touch(&self, one: Run, other: Run) -> bool {
+        let is_cut_off = |run| self.machine_of(run).is_some_and(|machine| self.now < machine.cut_off_until);
+        let is_apart = |run| self.machine_of(run).is_some_and(|machine| self.now < machine.apart_until);
+        !is_cut_off(one) && !is_cut_off(other) && is_apart(one) == is_apart(other)
     }
 
     fn post(&mut self, (site, id): Run, mail: Mail) {

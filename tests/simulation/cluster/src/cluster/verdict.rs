@@ -10,21 +10,26 @@ use super::Cluster;
 use crate::traders::Traders;
 use crate::{ms, secs};
 
-/// By then, the regions of a node that has failed run elsewhere.
+/// By then, the regions of a node that has failed run elsewhere, and their players play.
 const RECOVERY: Duration = secs(15);
 
 impl Cluster {
-    /// Waits until a sound node has logged a new frame of every region, and gives how long that took.
+    /// Waits until a sound node has logged a new frame of every region, and every player has had an input confirmed
+    /// from a new frame. Gives how long the first took, and how long both.
     #[track_caller]
-    pub fn expect_recovery(&mut self) -> Duration {
-        let since = self.now;
+    pub fn expect_recovery(&mut self) -> [Duration; 2] {
+        // What was on its way at the time proves nothing.
+        let (since, fresh) = (self.now, self.now + ms(100));
         self.expect("every region runs on a sound node", RECOVERY, |cluster| {
             cluster.judge.regions.iter().all(|(name, witness)| {
-                // What was on its way at the time proves nothing.
-                witness.last_growth > since + ms(100) && cluster.owner(name).is_some_and(|it| cluster.is_sound(it))
+                witness.last_growth > fresh && cluster.owner(name).is_some_and(|it| cluster.is_sound(it))
             })
         });
-        self.now - since
+        let takeover = self.now - since;
+        self.expect("every player has resumed", RECOVERY - takeover, |cluster| {
+            cluster.players.iter().all(|player| player.samples.last().is_some_and(|it| it.submitted > fresh))
+        });
+        [takeover, self.now - since]
     }
 
     /// Ends the players' inputs. All of those must arrive, the traders' books must balance once more, and the store
@@ -42,6 +47,7 @@ impl Cluster {
             let homes = self.judge.regions.values().filter(|witness| witness.world.players().contains(&who));
             assert!(homes.count() <= 1, "{} is in two regions", player.name);
         }
+        assert!(self.warnings.is_empty(), "{:?}", self.warnings);
         let places = Vec::from_iter(self.judge.regions.values().map(|witness| witness.place().clone()));
         places.iter().for_each(|place| self.check_export(place));
     }

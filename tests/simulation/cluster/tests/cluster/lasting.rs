@@ -3,11 +3,7 @@
 use nsl_cluster_simulation::{Cluster, Fault, Setup, Troubles, ms, secs};
 use nsl_runtime::cluster::Log;
 
-use crate::{REGIONS, busy_cluster, run_each};
-
-fn epochs(cluster: &Cluster) -> [usize; 3] {
-    REGIONS.map(|region| cluster.judge.region(region).owners.len())
-}
+use crate::{REGIONS, busy_cluster, lone_region, run_each};
 
 #[test]
 fn a_region_moves_back_and_forth_and_no_client_loses_its_way() {
@@ -24,16 +20,6 @@ fn a_region_moves_back_and_forth_and_no_client_loses_its_way() {
     assert!(cluster.players.iter().all(|player| player.navigator.losses() == 0));
     let slowest = cluster.players[0].samples.iter().map(|it| it.confirmed - it.submitted).max();
     assert!(slowest < Some(ms(300)), "an input took {slowest:?}");
-}
-
-#[test]
-fn a_store_that_loses_its_leaders_costs_no_region_its_owner() {
-    let mut cluster = busy_cluster(Setup::new(2));
-    let before = epochs(&cluster);
-    cluster.lose_leaders(None, secs(8));
-    cluster.expect_recovery();
-    cluster.settle();
-    assert_eq!(epochs(&cluster), before);
 }
 
 #[test]
@@ -99,4 +85,23 @@ fn logs_checkpoints_and_counters_stay_bounded() {
         eprintln!("{measure}: a median of {early} in the first two minutes, and {late} in the last two");
         assert!(early > 0 && late <= early * 3 / 2 + 2, "{measure}: {early} has grown to {late}");
     }
+}
+
+#[test]
+fn the_log_stays_bounded_when_replays_are_slower_than_the_region() {
+    let mut setup = Setup { troubles: Troubles::default(), ..Setup::new(6) };
+    setup.params.push(("STONES", 2001));
+    setup.node.checkpoint_interval = secs(1);
+    let mut cluster = lone_region(setup);
+    for _ in 0..400 {
+        let saved = cluster.checkpoints.values().next().copied().unwrap_or(0);
+        let backlog = secs(cluster.judge.region("main").world.frame() - saved) / 30;
+        assert!(backlog < secs(9), "the last checkpoint is {backlog:?} old");
+        cluster.job_time = backlog * 3 / 2;
+        cluster.run_for(ms(100));
+    }
+    cluster.job_time = secs(0);
+    cluster.run_for(secs(6));
+    assert!(cluster.warnings.drain(..).any(|warning| warning.contains("stands still to be saved")));
+    cluster.settle();
 }

@@ -1,6 +1,7 @@
 //! Nodes that fail at the worst moments. Whatever a test does, the judge checks every frame of every log.
 
 mod lasting;
+mod outages;
 mod policies;
 mod seeds;
 mod steps;
@@ -18,6 +19,17 @@ fn busy_cluster(setup: Setup) -> Cluster {
     cluster.add_audited("ann", 0, Weather::round_trip(30));
     cluster.add_audited("bob", 2, Weather { has_datagrams: true, loss: 0.02, ..Weather::round_trip(80) });
     cluster.expect("the players join", secs(20), |it| it.players.iter().all(|it| !it.client.controls().is_empty()));
+    cluster
+}
+
+/// "main" alone, at site 0 of three.
+fn lone_region(mut setup: Setup) -> Cluster {
+    setup.params.push(("REGIONS", 1));
+    let mut cluster = Cluster::new(setup);
+    cluster.start(0);
+    cluster.expect_recovery();
+    cluster.start_all();
+    cluster.run_for(secs(2));
     cluster
 }
 

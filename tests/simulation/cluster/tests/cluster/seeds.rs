@@ -25,7 +25,7 @@ fn setup(seed: u64, random: &mut Rng) -> Setup {
 
 fn mishap(cluster: &mut Cluster, random: &mut Rng) {
     let (site, time, now) = (random.usize(..cluster.machines.len()), ms(random.u64(200..8000)), cluster.now);
-    match random.u8(..14) {
+    match random.u8(..17) {
         0 => cluster.inflict(site, Fault::Kill),
         1 => cluster.inflict(site, Fault::Unplug),
         2 => cluster.inflict(site, Fault::Pause(time)),
@@ -35,6 +35,9 @@ fn mishap(cluster: &mut Cluster, random: &mut Rng) {
         6 => cluster.lose_leaders(random.bool().then_some(site), time),
         7 | 8 => cluster.start_all(),
         9..=11 => cluster.order_move(REGIONS[random.usize(..3)], site),
+        12 => cluster.inflict(site, Fault::Apart(time)),
+        13 => cluster.inflict(site, Fault::Storeless(time)),
+        14 => cluster.partition(&[site], time),
         _ => cluster.players.iter_mut().for_each(|player| player.go(random.i64(0..3), now)),
     }
 }
@@ -63,6 +66,8 @@ fn run(seed: u64) {
             .all(|site| it.machines[site].node.is_none() || it.is_sound(site) && !is_stopping(&site, it))
     });
     cluster.start_all();
+    // A player may be waiting for its own name, or dialling in vain.
+    cluster.expect("the players are back", secs(150), |it| it.players.iter().all(|it| it.is_playing()));
     cluster.expect_recovery();
     cluster.settle();
 }

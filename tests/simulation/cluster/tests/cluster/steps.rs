@@ -10,27 +10,29 @@ use nsl_runtime::raw::{Route, Simulation};
 
 use crate::{busy_cluster, run_each};
 
-/// Long enough for the others to take the node for dead.
+/// Long enough for the others to take the node for dead, and for its clients to give up.
 const OUTAGE: Duration = secs(7);
 const FAULTS: [Fault; 4] = [Fault::Kill, Fault::Unplug, Fault::Pause(OUTAGE), Fault::CutOff(OUTAGE)];
 
 /// "main" is at site 0, and either it or one of its objects goes to site 1.
 fn at_every_step(steps: usize, run_to: impl Fn(&mut Cluster, usize)) {
     let cases = (0..steps).flat_map(|step| [0, 1].map(|site| FAULTS.map(|fault| (step, site, fault)))).flatten();
-    let slowest = Cell::new(Duration::ZERO);
+    let slowest = Cell::new([Duration::ZERO; 2]);
     run_each(cases.zip(0..), |&((step, site, fault), seed)| {
         let mut cluster = busy_cluster(Setup::new(seed));
         run_to(&mut cluster, step);
         cluster.inflict(site, fault);
         let since = cluster.now;
-        slowest.set(slowest.get().max(cluster.expect_recovery()));
+        let times = cluster.expect_recovery();
+        slowest.update(|slowest| [0, 1].map(|index| slowest[index].max(times[index])));
         // A node that comes back believes that it still has its regions.
         if let Fault::Pause(_) | Fault::CutOff(_) = fault {
             cluster.run_for((since + OUTAGE + ms(500)).saturating_sub(cluster.now));
         }
         cluster.settle();
     });
-    eprintln!("the slowest recovery took {:.1?}", slowest.get());
+    let [takeover, resumption] = slowest.get();
+    eprintln!("at worst, the regions ran after {takeover:.1?}, and the players played after {resumption:.1?}");
 }
 
 #[test]
