@@ -38,6 +38,19 @@ mistakes! {
     draw_in_execute: statement("circle(vec2(0, 0), 1, 0);") => "`draw { … }`";
     draw_without_result: member("draw() { circle(vec2(0, 0), 1, 0); }") => "`draw { … }`";
     draw_as_statement: statement("draw { circle(vec2(0, 0), 1, 0); }") => "`draw { … }`";
+    colour_by_name: member("draw { circle(vec2(0, 0), 1, \"red\"); }") => "`0xff8800`";
+    colour_with_hash: member("draw { circle(vec2(0, 0), 1, #ff0000); }") => "`0xff0000`";
+    colour_as_class: member("draw { circle(vec2(0, 0), 1, Color.RED); }") => "`0xff8800`";
+    text_before_place: member("draw { text(\"hi\", vec2(0, 0), 1, 0); }") => "`text(at, value, size, color)`";
+    keys_without_import: statement("wait KeyDown;") => "`import std.controls;`";
+    await_a_field: member("public var int hp; void ask(Unit u) { print(await u.hp); }") => "a method that returns";
+    await_a_time: statement("await 5;") => "`yield 10;`";
+    migrate_to: statement("migrate to \"north\";") => "`migrate \"north\";`";
+    migrate_as_function: statement("migrate(previous, \"north\");") => "`migrate \"north\";`";
+    migrate_as_method: statement("previous.migrate(\"north\");") => "`migrate \"north\";`";
+    here_as_field: statement("print(previous.here);") => "`here(r)`";
+    transient_local: statement("transient var int x;") => "beside its methods";
+    modifier_after_var: member("var transient int x;") => "`transient var`";
     no_var: statement("int x = 1; print(x);") => "`var int x`";
     no_semicolon: statement("print(1)\n        print(2);") => "`;`";
     no_closing_brace: member("void execute() {\n        print(1);") => "`}`";
@@ -87,7 +100,7 @@ mistakes! {
     csharp_pattern: statement("var object any; if any is Unit unit { }") => "`const archer = r as Archer;`";
     csharp_new_vector: statement("print(new vec2(1, 2));") => "`vec2(…)`";
     csharp_destroy: statement("Destroy(gameObject);") => "`quit;`";
-    csharp_input: statement("print(Input.GetKey(1));") => "`input Steer";
+    csharp_input: statement("print(Input.GetKey(1));") => "`import std.controls;`";
 
     gdscript_func: member("func _ready():\n        print(1)") => "`void move(int steps) { … }`";
     gdscript_func_with_braces: member("func jump() { }") => "`void move(int steps) { … }`";
@@ -102,6 +115,8 @@ mistakes! {
     gdscript_self: statement("print(self);") => "`previous`";
     gdscript_format: statement("print(\"hp %d\" % 3);") => "with `+`";
     gdscript_queue_free: statement("queue_free();") => "`quit;`";
+    gdscript_draw: member("void _draw() { }") => "`draw { … }`";
+    gdscript_draw_circle: member("draw { draw_circle(vec2(0, 0), 1, 0); }") => "`circle`";
     gdscript_node_path: statement("print($Sprite);") => "in a field";
 }
 

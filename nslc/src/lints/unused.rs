@@ -89,7 +89,9 @@ fn never_started(function: &Function, draws: bool) -> Option<Diagnostic> {
     let hint = match function.name.text.as_str() {
         _ if function.result != Type::Void => return None,
         "main" | "Main" => "put its code in `class World { void execute() { … } }`, and start that with `new World();`",
-        "draw" | "Draw" | "_draw" | "render" | "paint" if draws && function.class.is_some() => {
+        name @ ("draw" | "Draw" | "_draw" | "render" | "paint" | "OnGUI")
+            if function.class.is_some() && (draws || matches!(name, "_draw" | "OnGUI")) =>
+        {
             "a viewer runs the block `draw { … }`, which has no `void` and no parentheses"
         }
         name if function.class.is_some() && CALLBACKS.contains(&name) => {

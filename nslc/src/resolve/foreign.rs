@@ -3,6 +3,8 @@
 use crate::program::Type;
 use crate::syntax::{foreign_word, type_in_nsl};
 
+pub(crate) const COLORS: &str = "a colour is an `int`: write `0xff8800`, or `rgb(1, 0.5, 0)`";
+
 /// What to write for a type of another language.
 pub(super) fn foreign_type(name: &str) -> Option<String> {
     if let Some(own) = type_in_nsl(name) {
@@ -14,6 +16,7 @@ pub(super) fn foreign_type(name: &str) -> Option<String> {
         "Exception" | "RuntimeException" | "Throwable" => {
             "declare your own, as in `exception OutOfAmmo { }`; a `catch { … }` without a type takes them all"
         }
+        "Color" | "Color32" => COLORS,
         "Object" | "GameObject" | "Node" | "Node2D" | "Node3D" => "a reference to any object is an `object`",
         _ => foreign_word(name)?,
     };
@@ -49,7 +52,14 @@ pub(super) fn foreign_name(name: &str) -> Option<&'static str> {
         "Instantiate" | "instantiate" | "spawn" | "add_child" => "`new Archer(…)` creates an object and starts it",
         "gameObject" => "`previous` is a reference to this object",
         "transform" => "an object has only the fields that it declares, such as `public var vec2 position;`",
-        "Input" => "a player's keys arrive as messages: declare `input Steer { vec2 direction; }` and `receive` it",
+        "Input" | "Keyboard" | "KeyCode" | "KeyEvent" => {
+            "a player's keys arrive as messages: `import std.controls;`, and `receive` its `Arrows` or `KeyDown`"
+        }
+        "Color" | "Colors" => COLORS,
+        "Graphics" | "Gizmos" | "GUI" | "drawCircle" | "drawLine" | "drawRect" | "drawString" | "fillOval"
+        | "fillRect" | "draw_circle" | "draw_line" | "draw_polygon" | "draw_rect" | "draw_string" => {
+            "in a class's `draw { … }` block, call `circle`, `rect`, `line`, `polygon` or `text`"
+        }
         "emit_signal" => "`send(target, Died());` tells another object, and `emit Died();` tells the host",
         "deg_to_rad" | "radians" => "write `degrees * PI / 180`",
         "Integer" | "Double" => "`int(x)` and `float(x)` convert numbers, and `str(x)` gives text; nothing parses text",
@@ -78,6 +88,8 @@ pub(super) fn foreign_member(owner: &Type, name: &str) -> Option<String> {
         (Type::Class(_) | Type::Interface(_), "queuefree" | "free") => {
             "an object ends itself with `quit;`: `send` it a message that asks it to"
         }
+        (Type::Class(_) | Type::Interface(_), "alive" | "isalive") => "write `alive(r)`",
+        (Type::Class(_) | Type::Interface(_), "here" | "ishere") => "write `here(r)`",
         (Type::Array(_), "has" | "includes") => "write `contains`",
         (Type::Map(..), "put" | "set" | "add" | "insert") => "write `m[key] = value;`",
         (Type::Map(..), "contains" | "containskey" | "haskey") => "write `has`",

@@ -19,6 +19,7 @@ pub(crate) use builtins::NAMED_TYPES;
 #[cfg(all(test, feature = "cli"))]
 pub(crate) use builtins::function_names;
 pub(crate) use declare::{Declarations, Slot, declare};
+pub(crate) use foreign::COLORS;
 pub(crate) use scope::Scope;
 pub(crate) use unknown::Wanted;
 

@@ -82,7 +82,8 @@ impl Names<'_> {
             Wanted::Value => self.enum_with_member.get(text).map(|owner| format!("write `{owner}.{text}`")),
             Wanted::Function => None,
         };
-        let hint = advice.or_else(|| {
+        let import = || module_that_declares(text).map(|module| format!("add `import std.{module};` to the file"));
+        let hint = advice.or_else(import).or_else(|| {
             let locals = scope.names().map(|local| (wanted == Wanted::Value).then_some(local));
             let tables = class.into_iter().flat_map(|members| [&members.values, &members.methods]);
             let others = tables.chain(self.visible_from(name.span.file)).flat_map(|table| table.entries());
@@ -138,6 +139,16 @@ impl Names<'_> {
     }
 }
 
+/// The modules are formatted, so each declaration starts at the margin, with its name before any punctuation.
+fn module_that_declares(name: &str) -> Option<&'static str> {
+    let declares = |line: &str| {
+        let head = line.split(['(', '{', '=', '"']).next().unwrap_or(line);
+        line.starts_with(char::is_alphabetic) && head.split_whitespace().skip(1).last() == Some(name)
+    };
+    let found = nsl_std::MODULES.iter().find(|(_, text)| text.contains(name) && text.lines().any(declares));
+    found.filter(|_| !name.starts_with('_')).map(|(module, _)| *module)
+}
+
 #[cfg(test)]
 mod tests {
     use crate::check::testing::{assert_marked, error_codes};
@@ -166,6 +177,22 @@ mod tests {
             }
             ",
         );
+    }
+
+    #[test]
+    fn a_name_from_a_standard_module_asks_for_its_import() {
+        assert_marked(
+            "
+            void f(int key) {
+                var Grid grid; // E0201: `import std.grid;`
+                print(Key.A); // E0201: `import std.controls;`
+                print(queueSize(key)); // E0201: `import std.path;`
+            }
+            ",
+        );
+        for private in ["_GridRun", "test", "cellSize", "struct"] {
+            assert_eq!(super::module_that_declares(private), None);
+        }
     }
 
     #[test]

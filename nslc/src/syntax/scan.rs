@@ -80,6 +80,12 @@ impl<'file> Scanner<'_, 'file> {
                 Err(line_end) => self.unterminated_string(&rest[..line_end]),
             },
             '\'' | '`' | '‘' | '’' | '“' | '”' | '„' => self.wrong_quotes(first),
+            '#' if self.is_at_color() => {
+                let length = 1 + word_length(&rest[1..]);
+                let diagnostic = FOREIGN.at(self.next(length), "a colour is an `int`, and has no `#`");
+                self.report.add_repaired(diagnostic.hint(format!("write `0x{}`", &rest[1..length])));
+                self.strike(length);
+            }
             '#' => {
                 let diagnostic = FOREIGN.at(self.next(1), "`#` has no meaning in NSL");
                 self.report.add_repaired(diagnostic.hint("a comment starts with `//`"));
@@ -99,6 +105,14 @@ impl<'file> Scanner<'_, 'file> {
             _ if is_punctuation(first) => self.keep(1),
             _ => self.stray(first),
         }
+    }
+
+    /// As in `#ff8800`, where a value is due. Elsewhere, a `#` is more likely meant to start a comment.
+    fn is_at_color(&self) -> bool {
+        let digits = &self.rest()[1..][..word_length(&self.rest()[1..])];
+        digits.len() == 6
+            && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+            && self.scanned.text.trim_end().ends_with(['(', '[', ',', '=', '?', ':'])
     }
 
     fn comment(&mut self, length: usize) {

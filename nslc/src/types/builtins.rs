@@ -5,6 +5,7 @@ use super::operand::Operand;
 use super::operators::{is_number, is_vector};
 use super::{Checker, array_of, error, typed};
 use crate::program::{Builtin, ClassKind, Conversion, DrawFunction, Expr, ExprKind, PlayerFunction, RecordKind, Type};
+use crate::resolve::COLORS;
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -191,14 +192,26 @@ impl Checker<'_> {
             Visible => (vec![Object], 0, Bool, "reference"),
         };
         let counts = parameters.len() - optional..=parameters.len();
+        let example = format!("write `{}({usage})`", call.name.text);
         if !counts.contains(&call.arguments.len()) {
-            let mistake = wrong_count(call.name, counts, call.arguments.len());
-            let mistake = mistake.hint(format!("write `{}({usage})`", call.name.text));
+            let mistake = wrong_count(call.name, counts, call.arguments.len()).hint(example);
             return Err(self.reject_call(mistake, None, call.arguments, call.span));
         }
-        let arguments = call.arguments.iter().zip(parameters).map(|(argument, ty)| match ty {
-            Type::String => self.explicit_conversion(ty, call.name, std::slice::from_ref(argument), argument.span),
-            _ => self.expect(argument, &ty),
+        let color = usage.split(", ").position(|parameter| parameter == "color");
+        let arguments = call.arguments.iter().zip(parameters).enumerate().map(|(place, (argument, ty))| {
+            if ty == Type::String {
+                return self.explicit_conversion(ty, call.name, std::slice::from_ref(argument), argument.span);
+            }
+            let operand = self.operand(argument);
+            if self.fits(&operand, &ty) {
+                return self.convert(operand, &ty);
+            }
+            let mistake = match self.mismatch(&operand, &ty) {
+                mistake if color == Some(place) => mistake.hint(COLORS),
+                mistake if mistake.hint.is_none() => mistake.hint(&example),
+                mistake => mistake,
+            };
+            self.reject(mistake, vec![operand.abandon()], argument.span)
         });
         Ok((arguments.collect(), result))
     }

@@ -150,9 +150,14 @@ impl Checker<'_> {
             }
             Operand::Typed(call) if call.ty == Type::Error => error(vec![call], span),
             other => {
+                let hint = match call.kind {
+                    ast::ExprKind::Field(..) => "give its class a method that returns the field, and await that",
+                    ast::ExprKind::Call(..) => "a function that suspends is called like any other, without `await`",
+                    _ => "`yield 10;` sleeps for ten frames, and `wait Hit;` until a message comes",
+                };
                 let mistake = BAD_AWAIT
                     .at(span, "`await` needs a method call through a reference, as in `await bank.balance()`")
-                    .hint("a function that suspends is called like any other, without `await`");
+                    .hint(hint);
                 self.reject(mistake, vec![other.abandon()], span)
             }
         }

@@ -116,7 +116,7 @@ impl Checker<'_> {
         }
     }
 
-    fn mismatch(&self, operand: &Operand, expected: &Type) -> Diagnostic {
+    pub(super) fn mismatch(&self, operand: &Operand, expected: &Type) -> Diagnostic {
         let (wanted, found) = (format!("`{}`", self.describe(expected)), self.describe_operand(operand));
         let mistake = MISMATCH.at(operand.span(), format!("expected {wanted}, found {found}"));
         match operand {

@@ -8,6 +8,10 @@ const NO_GENERICS: (&str, &str) =
     ("NSL has no generic types", "a list is `int[]`, and a dictionary `map<string, int>`");
 const NO_CASTS: (&str, &str) =
     ("NSL has no casts in parentheses", "write `int(x)`, `float(x)`, `str(x)`, or `r as Archer` for a reference");
+const MIGRATING: (&str, &str) = (
+    "an object moves itself, and `migrate` takes only the region",
+    "write `migrate \"north\";`, or `migrate \"north\" with [pet];` to take others along",
+);
 
 /// What takes the place in NSL of another language's keyword. It is asked only of text that does not parse.
 pub(crate) fn foreign_word(word: &str) -> Option<&'static str> {
@@ -83,6 +87,14 @@ impl Failure<'_> {
             let hint = "`draw { … }` stands in the class, beside its methods";
             return Some(self.blame(0, MISPLACED, "a `draw` block is not a statement", hint));
         }
+        if self.probe == Rule::probe_statement && matches!(first, "public" | "transient") && self.found() == "var" {
+            let hint = "remove it, or declare the variable in the class, beside its methods";
+            return Some(self.blame(0, MISPLACED, format!("only a field can be `{first}`"), hint));
+        }
+        if let ("var", modifier @ ("public" | "transient")) = (self.before(2), self.before(1)) {
+            let message = format!("`{modifier}` comes before `var`");
+            return Some(self.blame(self.at - 1, MISPLACED, message, format!("write `{modifier} var`")));
+        }
         let used_as_name =
             self.tokens.get(1).is_some_and(|second| matches!(second.text, "=" | "." | "[" | "+=" | "-="));
         let leads =
@@ -124,6 +136,8 @@ impl Failure<'_> {
                 "NSL has no properties",
                 "write `public var int health;`: others may read it, and only its object changes it",
             ),
+            (".", "migrate", "(") => MIGRATING,
+            ("to", ..) | (_, ",", _) if first == "migrate" && !self.has_before("with") => MIGRATING,
             (".", "new", "(") => ("`new` comes before the name of the class", "write `new Archer(…)`"),
             ("yield", "return", _) => {
                 ("`yield` takes no `return`", "`yield;` waits for the next frame, and `yield FPS;` for a second")
