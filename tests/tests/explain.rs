@@ -36,10 +36,7 @@ fn each_wrong_example_draws_its_code_and_each_right_one_nothing() {
         let code = &line[..5];
         let text = nslc().args(["explain", code]).finish().success().stdout;
         let (wrong, right) = text.split_once("\nWrong:\n").unwrap().1.split_once("\nRight:\n").unwrap();
-        let [mut wrong, right] = [wrong, right].map(|example| {
-            let mut codes = codes_of(example);
-            codes
-        });
+        let [mut wrong, right] = [wrong, right].map(codes_of);
         // Too many errors need some to count.
         wrong.retain(|found| (code, *found) != ("E0141", "E0102"));
         (wrong != BTreeSet::from([code]) || !right.is_empty()).then(|| format!("{code}: {wrong:?}, then {right:?}"))

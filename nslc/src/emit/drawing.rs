@@ -33,13 +33,10 @@ impl Emitter<'_> {
     }
 
     fn marker(&self, id: ClassId) -> Option<TokenStream> {
-        let public = |name: &str, ty: Type| {
-            let mut fields = self.program.classes[id].fields.iter();
-            let place = fields.position(|field| field.public && field.name.text == name && field.ty == ty)?;
-            Some(&self.names.classes[id].fields[place])
-        };
-        let at = public("pos", Type::Vec2).or_else(|| public("position", Type::Vec2))?;
-        let radius = public("radius", Type::Float).map_or(quote!(None), |radius| quote!(Some(self.#radius)));
+        let (at, radius) = self.program.classes[id].marker()?;
+        let fields = &self.names.classes[id].fields;
+        let (at, radius) = (&fields[at], radius.map(|place| &fields[place]));
+        let radius = radius.map_or(quote!(None), |radius| quote!(Some(self.#radius)));
         Some(quote! {
             rt::draw::marker(self.#at, #radius, cx);
             Ok(())

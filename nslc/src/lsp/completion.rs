@@ -39,6 +39,9 @@ pub fn complete(workspace: &mut Workspace, request: &CompletionParams, markdown:
         [.., "import", "std", "."] => return Some(plain(nsl_std::MODULES.iter().map(|(name, _)| *name), Kind::Module)),
         [.., "import"] => return Some(plain(["std"], Kind::Module)),
         [.., "class", _] => return Some(keywords(&["implements"])),
+        ["public"] => return Some(keywords(&["var transient"])),
+        ["transient"] => return Some(keywords(&["var public"])),
+        ["public", "transient"] | ["transient", "public"] => return Some(keywords(&["var"])),
         [.., "class" | "interface" | "struct" | "enum"] | ["for" | "message" | "input" | "event" | "exception"] => {
             return None;
         }

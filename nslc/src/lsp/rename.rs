@@ -10,7 +10,7 @@ use super::analysis::Analysis;
 use super::navigation::{Family, Key};
 use super::workspace::{Cursor, Workspace};
 use crate::diagnostics::Diagnostic;
-use crate::program::{Body, Meaning, Type};
+use crate::program::{Body, Class, Meaning, Type};
 use crate::source::Span;
 use crate::syntax::words::{Code, is_name};
 
@@ -121,8 +121,19 @@ fn harm(before: &Analysis, after: &Analysis) -> Option<String> {
     if let Some(error) = errors(after).find(|error| !known.contains(&kind(after, error))) {
         return Some(format!("{}, at {}", error.message, place(after, error.span)));
     }
+    let mut classes = classes_in_order(before).zip(classes_in_order(after));
+    if let Some((class, _)) = classes.find(|(was, is)| was.marker() != is.marker()) {
+        let (name, advice) = (&class.name.text, "give the class a `draw` block first");
+        return Some(format!("`{name}` is drawn by its public `pos`, `position` and `radius`; {advice}"));
+    }
     let changed = bindings(before).zip(bindings(after)).find(|((_, was), (_, is))| was != is);
     changed.map(|(_, (span, _))| format!("`{}` at {} would mean something else", after.text(span), place(after, span)))
+}
+
+fn classes_in_order(analysis: &Analysis) -> impl Iterator<Item = &Class> {
+    let mut classes = Vec::from_iter(analysis.program().classes.values());
+    classes.sort_by_key(|class| class.name.span);
+    classes.into_iter()
 }
 
 /// Each name in order, with the rank of its declaration among the names. Renaming moves spans but no ranks.

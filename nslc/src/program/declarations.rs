@@ -156,6 +156,17 @@ pub struct Class {
     pub receives: Vec<RecordId>,
 }
 
+impl Class {
+    /// The places of the fields by which it is drawn for want of a `draw` block: its position, and perhaps its radius.
+    pub fn marker(&self) -> Option<(usize, Option<usize>)> {
+        let public = |name: &str, ty: Type| {
+            self.fields.iter().position(|field| field.public && field.name.text == name && field.ty == ty)
+        };
+        let at = public("pos", Type::Vec2).or_else(|| public("position", Type::Vec2))?;
+        self.draw.is_none().then(|| (at, public("radius", Type::Float)))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ClassKind {
     Ordinary,

@@ -21,6 +21,13 @@ server class Bank implements Vault {
     void rest() { pause(); }
     void execute() { wait Steer as steer; var ratio = len("😀") + steer.to.x; print(ratio, FPS, LIMIT, Team.Red); }
 }
+class Scout {
+    transient var vec2[] trail;
+    void leave(Bank bank) { if here(bank) { migrate "north"; } }
+    int ask(Bank bank) { return await bank.size(); }
+    void mark() { circle(trail[0], 1, 0); }
+    draw { mark(); }
+}
 void pause() { yield; }
 int ask(GridLayout layout) { return layout.cellSize; }
 "#;
@@ -46,6 +53,12 @@ fn it_shows_the_declaration_the_inferred_effects_and_the_comment() {
         ("‸FPS", "param int FPS = 30", ""),
         ("‸Team.Red", "enum Team { Red, Blue }", ""),
         ("Team.‸Red", "Team.Red", ""),
+        ("(‸trail", "transient var vec2[] Scout.trail", ""),
+        ("‸leave", "void Scout.leave(Bank bank)", "suspends"),
+        ("‸ask(Bank", "int Scout.ask(Bank bank)", "suspends"),
+        ("bank.‸size", "int Bank.size()", "read-only\n\nNever negative.\nCosts nothing."),
+        ("‸here", "bool here(object target)", "Whether the object is alive in this region."),
+        ("{ ‸mark", "void Scout.mark()", "read-only, draws"),
         ("‸push", "void push(vec2 element)", "Adds an element at the end."),
         ("‸PI", "const float PI", "Half a turn, in radians."),
     ] {

@@ -39,10 +39,13 @@ fn every_kind_of_name_is_renamed_wherever_it_stands() {
             qq constructor() { ss[ff.gg] = previous as nn; }
             int oo(int tt) { return tt + qq.rr + this.rr; }
             void uu(inout int vv) { vv++; }
+            transient var int ae = rr;
+            draw { const af = vec2(ae, oo(1)); if visible(ss[ff.gg]) { circle(af, rr, bb); } }
             void execute() {
                 wait jj as ww; receive jj as xx { print(xx.kk.ii, ww); }
                 for yy, zz in ss { switch yy { case gg { send(zz, jj(hh())); } } }
                 for var int ab = 0; ab < previous.oo(1); uu(inout ab) { emit (ll()); }
+                migrate str(await ss[ff.gg].oo(ae)) with ss.values();
                 try { throw mm(); } catch mm as ac { print(ac, ss[ff.gg].oo(2), previous is qq); }
             }
         }
@@ -50,7 +53,7 @@ fn every_kind_of_name_is_renamed_wherever_it_stands() {
     let mut editor = Editor::showing(program);
     let words = || program.split_inclusive(|character: char| !character.is_alphanumeric());
     let doubled = ('a'..='z').map(|letter| format!("{letter}{letter}"));
-    for name in doubled.chain(["ab", "ac", "ad"].map(String::from)) {
+    for name in doubled.chain(["ab", "ac", "ad", "ae", "af"].map(String::from)) {
         let is_name = |word: &str| word.len() == 3 && word.starts_with(&name);
         let expected: String =
             words().map(|it| if is_name(it) { it.replace(&name, "neü") } else { it.into() }).collect();
@@ -72,6 +75,9 @@ fn it_refuses_what_would_break_or_change_the_program() {
         ("const int ‸A = 1;", "FPS", "sets the frame rate"),
         ("class C { void ‸f() { } }", "execute", "the runtime calls"),
         ("class C { void ‸execute() { } }", "run", "the runtime calls"),
+        ("class C { public var vec2 ‸pos; }", "place", "`C` is drawn by"),
+        ("class C { public var vec2 pos, float ‸size; }", "radius", "`C` is drawn by"),
+        ("interface I { public var vec2 ‸pos; } class C implements I { public var vec2 pos; }", "at", "`C` is drawn"),
         ("const float A = ‸sqrt(2);", "root", "built in"),
         ("native \"own.rs\" { int ‸one(); }", "two", "Rust file"),
         ("import std.grid; class C implements GridMember { public var vec2 ‸position; }", "at", "standard module"),
@@ -89,4 +95,13 @@ fn an_error_elsewhere_does_not_stop_it() {
         rename(&mut editor, "Z").unwrap()["main.nsl"],
         "const int Z = 1; void f() { print(Z, unknown); print(1 +); }"
     );
+}
+
+#[test]
+fn a_position_is_renamed_if_its_object_looks_the_same() {
+    let mut editor = Editor::with_files(&[]);
+    for (members, new_name) in [("", "position"), ("draw { }", "place")] {
+        editor.show("main.nsl", &format!("class C {{ public var vec2 ‸pos; {members} }}"));
+        assert!(rename(&mut editor, new_name).unwrap()["main.nsl"].contains(new_name));
+    }
 }
