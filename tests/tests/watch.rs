@@ -5,7 +5,7 @@
 use std::io::{BufRead, BufReader, pipe};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use nsl_tests::{Run, Scratch};
@@ -87,6 +87,9 @@ fn a_world_outlasts_errors_and_is_ended_in_good_order() {
     watcher.until("first");
     save(&scratch, "a.nsl", "class");
     assert!(!watcher.until("the last good world keeps running").contains("interrupted"));
+    save(&scratch, "a.nsl", "class W { constructor() { print([1][frame() + 1]); } } new W();");
+    let trial = watcher.until("the last good world keeps running");
+    assert!(trial.contains("IndexOutOfBounds") && !trial.contains("interrupted"), "{trial}");
     save(&scratch, "a.nsl", &world("second"));
     assert!(watcher.until("second").contains("interrupted after frame"));
     fs::remove_file(scratch.path().join("end")).unwrap();
@@ -102,6 +105,21 @@ fn tests_run_again_after_they_have_ended() {
     assert!(watcher.until("watching").contains("failed (exit status: 1); watching"));
     save(&scratch, "a.nsl", "test \"sum\" { assert 1 + 1 == 2; }");
     assert!(watcher.until("watching").contains("finished; watching"));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_watch() {
+    let scratch = Scratch::new();
+    save(&scratch, "a.nsl", "class");
+    let mut command = scratch.nslc();
+    command.args(["check", "--watch", "--format", "json", "a.nsl"]).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut process = command.spawn().unwrap();
+    assert!(BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap().contains("error"));
+    let (mut watcher, began) = (Watcher { process, lines: channel().1 }, Instant::now());
+    while watcher.process.try_wait().unwrap().is_none() && began.elapsed() < PATIENCE {
+        thread::sleep(Duration::from_millis(20));
+    }
+    assert_eq!(watcher.end(), Some(0));
 }
 
 #[test]

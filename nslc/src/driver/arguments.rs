@@ -116,6 +116,10 @@ pub struct WorldCommand {
     pub watch: bool,
     /// The executable's command line, from the command's name on.
     pub arguments: Vec<OsString>,
+    /// One that only starts the same world, if the command runs a world of its own.
+    pub trial: Option<Vec<OsString>>,
+    /// Where it records a game with live players, which no later run could make again.
+    pub live_recording: Option<PathBuf>,
 }
 
 /// After `new`, `check` and `build`.
@@ -126,6 +130,9 @@ const WATCH: &str = "nslc-watch";
 
 /// The commands that start a world afresh, and so can start an edited one.
 const WATCHING: &[&str] = &["run", "verify", "test", "serve", "play"];
+
+/// The options of `run` that have no bearing on whether a world starts.
+const NOT_FOR_A_TRIAL: &[&str] = &["frames", "save", "record", "history", "events", "hash", "stats", "profile"];
 
 impl Subcommand for WorldCommand {
     fn augment_subcommands(nslc: clap::Command) -> clap::Command {
@@ -161,11 +168,19 @@ impl FromArgMatches for WorldCommand {
         let missing = || clap::Error::new(ErrorKind::MissingSubcommand);
         let (name, matches) = matches.subcommand().ok_or_else(missing)?;
         let host = nsl_host::command();
+        let (command, run) = host.find_subcommand(name).zip(host.find_subcommand("run")).ok_or_else(missing)?;
+        let watch = WATCHING.contains(&name) && matches.get_flag(WATCH);
+        let has_own_world = watch && name != "test" && !(name == "play" && matches.contains_id("address"));
+        let bears_on_start =
+            |id: &str| !NOT_FOR_A_TRIAL.contains(&id) && run.get_arguments().any(|it| it.get_id() == id);
+        let trial = || [vec!["run".into(), "--frames=0".into()], spell(command, matches, bears_on_start)].concat();
         Ok(WorldCommand {
             source: matches.get_one::<PathBuf>(SOURCE).ok_or_else(missing)?.clone(),
             release: matches.get_flag(RELEASE),
-            watch: WATCHING.contains(&name) && matches.get_flag(WATCH),
-            arguments: spell(host.find_subcommand(name).ok_or_else(missing)?, matches),
+            watch,
+            arguments: [vec![name.into()], spell(command, matches, |_| true)].concat(),
+            trial: has_own_world.then(trial),
+            live_recording: matches!(name, "play" | "serve").then(|| matches.get_one("record").cloned()).flatten(),
         })
     }
 
@@ -175,12 +190,12 @@ impl FromArgMatches for WorldCommand {
     }
 }
 
-/// The command line that gives `command` what the user gave it in `matches`.
-fn spell(command: &clap::Command, matches: &ArgMatches) -> Vec<OsString> {
-    let (mut options, mut positionals) = (vec![command.get_name().into()], vec!["--".into()]);
+/// The words that give `command` what the user gave it in `matches`.
+fn spell(command: &clap::Command, matches: &ArgMatches, is_wanted: impl Fn(&str) -> bool) -> Vec<OsString> {
+    let (mut options, mut positionals) = (Vec::new(), vec!["--".into()]);
     for argument in command.get_arguments() {
         let id = argument.get_id().as_str();
-        if matches.value_source(id) != Some(ValueSource::CommandLine) {
+        if !is_wanted(id) || matches.value_source(id) != Some(ValueSource::CommandLine) {
             continue;
         }
         for value in matches.get_raw(id).into_iter().flatten() {
@@ -223,6 +238,17 @@ mod tests {
         assert_eq!(world_command("nslc run a.nsl --release --set A=1 --set B=-2"), wanted);
         assert_eq!(world_command("nslc run --release --set A=1 a.nsl --set=B=-2"), wanted);
         assert_eq!(world_command("nslc run a.nsl --set A=1 --set B=-2 --release"), wanted);
+    }
+
+    #[test]
+    fn a_trial_starts_the_same_world_and_writes_nothing() {
+        let trial = |line: &str| {
+            let Ok(Command::World(world)) = Command::try_parse_from(line.split(' ')) else { panic!("{line}") };
+            world.trial.map(|words| words.join(" ".as_ref()).display().to_string())
+        };
+        let play = "nslc play a.nsl --watch --no-open --set A=1 --load in --save out --record out.nslr --frames 9";
+        assert_eq!(trial(play).as_deref(), Some("run --frames=0 --set=A=1 --load=in --"));
+        assert_eq!([trial("nslc play a.nsl 7777 --watch"), trial("nslc test a.nsl --watch")], [None, None]);
     }
 
     #[test]

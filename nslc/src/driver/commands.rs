@@ -10,8 +10,9 @@ use super::cache::Cache;
 use super::error::{Error, Result};
 use super::executable::{self, Mode, Product};
 use super::folder::{File, Folder};
+use super::supervisor::Successor;
 use super::watch::watch;
-use super::{runtime, terminal};
+use super::{restart, runtime, terminal};
 use crate::check::Checked;
 use crate::emit::{self, RustModule};
 use crate::package::{self, Compilation, CrateName, DiskLoader, MODULE_PATH, Package};
@@ -80,10 +81,16 @@ fn watch_world(world: WorldCommand) -> Result<ExitCode> {
     let bookmark = Cache::open()?.root().join(format!("page-{}", std::process::id()));
     let _ = fs::remove_file(&bookmark);
     let variable = (nsl_host::BOOKMARK_VARIABLE, bookmark.clone());
+    let mut is_restart = false;
     let outcome = watch(&world.source.clone(), move |loader| {
         let mut command = prepare(&world, loader)?;
         command.envs([variable.clone()]);
-        Ok(Some(command))
+        if let Some(trial) = world.trial.as_ref().filter(|_| is_restart) {
+            restart::try_out(Path::new(command.get_program()), trial)?;
+        }
+        let recording = world.live_recording.clone().filter(|_| is_restart);
+        is_restart = true;
+        Ok(Some(Successor { command, recording }))
     });
     let _ = fs::remove_file(bookmark);
     outcome

@@ -13,6 +13,7 @@ mod folder;
 mod format;
 mod help;
 mod new;
+mod restart;
 mod runtime;
 mod supervisor;
 mod terminal;

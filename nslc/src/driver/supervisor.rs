@@ -1,6 +1,6 @@
 //! Keeps the newest world that `--watch` could build running, and ends it when `nslc` is told to end.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitCode};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -11,16 +11,23 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::error::{Error, Result};
-use super::terminal;
+use super::{restart, terminal};
 
 const TICK: Duration = Duration::from_millis(25);
 
 /// How long a world has to finish its frame and write its files.
 const GRACE: Duration = Duration::from_secs(10);
 
+/// A world to take the place of the last.
+pub struct Successor {
+    pub command: Command,
+    /// A file of the last world's, which this one would overwrite.
+    pub recording: Option<PathBuf>,
+}
+
 /// Runs `build` on a thread of its own, and acts on the outcomes that it sends.
 pub fn supervise(
-    outcomes: Receiver<Result<Option<Command>>>,
+    outcomes: Receiver<Result<Option<Successor>>>,
     build: impl FnOnce() + Send + 'static,
 ) -> Result<ExitCode> {
     let signal = Arc::new(AtomicUsize::new(0));
@@ -35,12 +42,15 @@ pub fn supervise(
         if let number @ 1.. = signal.load(Relaxed) {
             return Ok(ExitCode::from(128 + number as u8));
         }
+        if is_output_closed() {
+            return Ok(ExitCode::SUCCESS);
+        }
         match outcome {
             Ok(Ok(None)) => terminal::note("no errors; watching for changes"),
-            Ok(Ok(Some(mut command))) => {
+            Ok(Ok(Some(successor))) => {
                 // The old world goes first, since the new one may need its port and its files.
                 drop(world.take());
-                world = World::start(&mut command).inspect_err(|error| report(error, false)).ok();
+                world = World::start(successor).inspect_err(|error| report(error, false)).ok();
             }
             Ok(Err(error)) => report(&error, world.is_some()),
             Err(RecvTimeoutError::Timeout) => {}
@@ -66,7 +76,8 @@ fn report(error: &Error, is_running: bool) {
 struct World(Child);
 
 impl World {
-    fn start(command: &mut Command) -> Result<World> {
+    fn start(Successor { mut command, recording }: Successor) -> Result<World> {
+        recording.as_deref().map_or(Ok(()), restart::set_aside)?;
         command.spawn().map(World).map_err(Error::cannot("start", Path::new(command.get_program())))
     }
 
@@ -96,5 +107,19 @@ fn ask_to_end(child: &Child) -> bool {
 
 #[cfg(not(unix))]
 fn ask_to_end(_child: &Child) -> bool {
+    false
+}
+
+#[cfg(unix)]
+fn is_output_closed() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let output = std::io::stdout();
+    let mut watched = [PollFd::new(&output, PollFlags::empty())];
+    poll(&mut watched, Some(&Timespec::default())).is_ok()
+        && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+}
+
+#[cfg(not(unix))]
+fn is_output_closed() -> bool {
     false
 }

@@ -6,13 +6,14 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use super::error::{Error, Result};
-use super::{supervisor, terminal};
+use super::supervisor::{self, Successor};
+use super::terminal;
 use crate::package::DiskLoader;
 use crate::source::Loader;
 
@@ -21,10 +22,10 @@ const POLL: Duration = Duration::from_millis(150);
 /// A save can take several writes, and several files. It is over once nothing has changed for this long.
 const SETTLE: Duration = Duration::from_millis(50);
 
-/// Calls `attempt` now and after every change, until a signal comes. A world that it gives replaces the last one.
+/// Calls `attempt` now and after every change, until it is told to end. A world that it gives replaces the last one.
 pub fn watch(
     source: &Path,
-    mut attempt: impl FnMut(&Recorder) -> Result<Option<Command>> + Send + 'static,
+    mut attempt: impl FnMut(&Recorder) -> Result<Option<Successor>> + Send + 'static,
 ) -> Result<ExitCode> {
     if !source.metadata().map_err(Error::cannot("read", source))?.is_file() {
         return Err(Error::Unusable(format!("cannot watch `{}`: it is not a file", source.display())));
