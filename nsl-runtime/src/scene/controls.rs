@@ -38,9 +38,11 @@ pub struct Controls {
     pointer: Option<Vec2>,
     /// What the controlled objects have been told.
     told_pointer: Option<Vec2>,
-    told_arrows: Vec2,
+    told_arrows: Option<Vec2>,
     controlled: Vec<Ref>,
     ready: Vec<Parcel>,
+    /// What is held after the gestures that have been deferred.
+    deferred: Option<Box<Controls>>,
 }
 
 /// The value of a field.
@@ -59,9 +61,10 @@ impl Controls {
             buttons: Default::default(),
             pointer: None,
             told_pointer: None,
-            told_arrows: Vec2::ZERO,
+            told_arrows: Some(Vec2::ZERO),
             controlled: Vec::new(),
             ready: Vec::new(),
+            deferred: None,
         }
     }
 
@@ -82,6 +85,7 @@ impl Controls {
 
     /// Notes what the player has done.
     pub fn handle(&mut self, gesture: Gesture<'_>) {
+        self.catch_up();
         match gesture {
             Gesture::Key { code, is_down } => self.key(key_name(code), is_down),
             Gesture::Pointer { at } => self.pointer = Some(place(at)),
@@ -96,18 +100,36 @@ impl Controls {
         }
     }
 
+    /// Notes what the player has done while no input can be sent. Only the keys and buttons that end up otherwise than
+    /// they were make inputs, so a lost connection is not followed by a burst of stale ones.
+    pub fn defer(&mut self, gesture: Gesture<'_>) {
+        let (program, buttons, pointer) = (self.program, self.buttons, self.pointer);
+        let copy = || Box::new(Controls { keys: self.keys.clone(), buttons, pointer, ..Controls::new(program) });
+        let deferred = self.deferred.get_or_insert_with(copy);
+        deferred.handle(gesture);
+        deferred.ready.clear();
+    }
+
     /// The inputs since the last call, each to be submitted to `null`. Call it about once a frame, with the objects that
     /// the player controls: when there is a new one, the arrows and the pointer are told again.
     pub fn take(&mut self, controlled: &[Ref]) -> Vec<Parcel> {
+        self.catch_up();
         if self.controlled != controlled {
             if controlled.iter().any(|id| !self.controlled.contains(id)) {
-                (self.told_arrows, self.told_pointer) = (Vec2::ZERO, None);
+                (self.told_arrows, self.told_pointer) = (None, None);
                 self.tell_arrows();
             }
             self.controlled = controlled.to_vec();
         }
         self.tell_pointer();
         std::mem::take(&mut self.ready)
+    }
+
+    fn catch_up(&mut self) {
+        let Some(now) = self.deferred.take() else { return };
+        self.pointer = now.pointer;
+        (&self.keys ^ &now.keys).iter().for_each(|key| self.key(key, now.keys.contains(key)));
+        now.buttons.iter().enumerate().for_each(|(button, &is_down)| self.button(button, is_down));
     }
 
     fn key(&mut self, name: &str, is_down: bool) {
@@ -133,7 +155,7 @@ impl Controls {
         let held = |names: [&str; 2]| i64::from(names.iter().any(|&name| self.keys.contains(name)));
         let axis = |more, less| Float::from_int(held(more) - held(less));
         let direction = Vec2::new(axis(["Right", "D"], ["Left", "A"]), axis(["Down", "S"], ["Up", "W"])).normalize();
-        if std::mem::replace(&mut self.told_arrows, direction) != direction {
+        if self.told_arrows.replace(direction) != Some(direction) {
             self.tell("Arrows", &[("direction", Part::Vector(direction))]);
         }
     }

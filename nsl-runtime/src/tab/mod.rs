@@ -83,6 +83,7 @@ impl Tab {
     pub fn command(&mut self, line: &str, now: Duration) {
         self.lines.now = now;
         match Command::parse(line) {
+            Some(Command::Gesture(gesture)) if *self.status() != Status::Playing => self.controls.defer(gesture),
             Some(Command::Gesture(gesture)) => {
                 self.controls.handle(gesture);
                 if !matches!(gesture, Gesture::Pointer { .. }) {

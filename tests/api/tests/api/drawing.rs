@@ -136,9 +136,10 @@ fn gestures_become_the_inputs_that_some_class_receives() {
     let (mut world, ann) = with_ann();
     let (mut controls, pawn) = (Controls::new(Gallery::PROGRAM), world.controls(&ann));
     assert!(controls.is_playable() && !Controls::new(&map::PROGRAM).is_playable());
-    let mut told = 0;
+    let (mut told, is_offline) = (0, std::cell::Cell::new(false));
     let mut tell = |gestures: &[Gesture], controlled: &[Ref]| {
-        gestures.iter().for_each(|&gesture| controls.handle(gesture));
+        let note = if is_offline.get() { Controls::defer } else { Controls::handle };
+        gestures.iter().for_each(|&gesture| note(&mut controls, gesture));
         let inputs = controls.take(controlled).into_iter();
         world
             .step(&Vec::from_iter(inputs.map(|input| Input::Submit { who: ann.clone(), to: Ref::NULL, input })))
@@ -147,6 +148,8 @@ fn gestures_become_the_inputs_that_some_class_receives() {
         heard[std::mem::replace(&mut told, heard.len())..].iter().map(|it| it.to_string()).collect::<Vec<_>>().join(" ")
     };
     let key = |code, is_down| Gesture::Key { code, is_down };
+    // The object may still be on the course that its last player gave it.
+    assert_eq!(tell(&[], &pawn), "Arrows((0, 0))");
     assert_eq!(tell(&[], &pawn), "");
     assert_eq!(tell(&[key("KeyW", true), key("KeyW", true), key("F5", true)], &pawn), "Arrows((0, -1)) KeyDown(W)");
     assert_eq!(tell(&[key("ArrowUp", true), key("KeyW", false)], &pawn), "KeyDown(Up) KeyUp(W)");
@@ -157,4 +160,10 @@ fn gestures_become_the_inputs_that_some_class_receives() {
     assert_eq!(tell(&[], &[]), "");
     assert_eq!(tell(&[], &pawn), "Arrows((0, -1)) PointerMove((0, -0.25))");
     assert_eq!(tell(&[Gesture::Blur], &pawn), "Arrows((0, 0)) KeyUp(Up)");
+
+    assert_eq!(tell(&[key("Space", true)], &pawn), "KeyDown(Space)");
+    is_offline.set(true);
+    let mut gestures = [key("KeyE", true), key("KeyE", false)].repeat(200);
+    gestures.extend([key("Space", false), key("KeyD", true)]);
+    assert_eq!(tell(&gestures, &pawn), "Arrows((1, 0)) KeyDown(D) KeyUp(Space)");
 }
