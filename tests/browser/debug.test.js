@@ -65,9 +65,7 @@ async function reads(page, selector, wanted) {
     );
     return wanted instanceof RegExp ? wanted.test(found.join("\n")) : isDeepStrictEqual(found, [wanted].flat());
   };
-  await until(selector, fits, 30_000).catch(() =>
-    assert.fail(`${selector} is ${JSON.stringify(found)}, not ${wanted}`),
-  );
+  await until(selector, fits).catch(() => assert.fail(`${selector} is ${JSON.stringify(found)}, not ${wanted}`));
 }
 
 /** @type {(page: Page, frame: number) => Promise<unknown>} */
@@ -286,6 +284,29 @@ test("debug: a value leads to its changes and its plot, and the address keeps al
   await reads(page, "#no-object", /Click an object/);
 });
 
+test("debug: an address with too long a range, or too much unfolded, still opens", async (t) => {
+  const { page } = await debug(t, record(t));
+  await find(page, "Hero");
+  const open = encodeURIComponent(JSON.stringify({ ["k".repeat(40_000)]: 1 }));
+  await page.goto(`${page.url()}&range=[1e17,100000000000000016]&open=${open}`);
+  await page.reload();
+  await reads(page, "#object-name", /^Hero/);
+  await page.click("#timeline", { position: { x: 8, y: 8 } });
+  await page.keyboard.press("End");
+  await reads(page, `${row("age")} .now`, "200");
+});
+
+test("debug: a page that outlives its command takes up the next one's program", async (t) => {
+  const { page, process } = await debug(t, record(t));
+  const again = ["--no-open", "--listen", await process.url().then((url) => new URL(url).host)];
+  const rink = build(RINK);
+  const recording = record(t, [], [SCRIPT[0]], rink);
+  await process.stop();
+  await new Process(t, rink, ["debug", recording, ...again]).url();
+  await Promise.all([page.waitForEvent("load"), page.keyboard.press("End")]);
+  await reads(page, "#program", "rink");
+});
+
 test("debug: a search finds objects by class, identifier, field and text", async (t) => {
   const { page } = await debug(t, record(t));
   await goTo(page, 70);
@@ -302,6 +323,11 @@ test("debug: a search finds objects by class, identifier, field and text", async
     await page.fill("#query", query);
     await reads(page, "#results li", found);
   }
+  await page.fill("#query", "Wolf");
+  await page.click("#to-end");
+  await reads(page, "#found", "0 objects in frame 200");
+  await goTo(page, 121);
+  await reads(page, "#results li", "Wolf# (ends)");
   await page.fill("#query", "helth < 3");
   await reads(page, "#found", "no class has a field named `helth`");
 });
@@ -332,6 +358,7 @@ test("debug: the map shows one region, and follows an object that migrates", asy
   await page.keyboard.press("f");
   await goTo(page, 141);
   await reads(page, "#object-status", /on its way to the region north/);
+  await reads(page, "#results li", "Scout# (travels)");
   await goTo(page, 145);
   await reads(page, "#object-status", /in the region north/);
   await reads(page, "#classes li:not(.dim)", "Scout 1");
@@ -442,6 +469,35 @@ test("debug: any frame of an hour is right, with little memory for keyframes", a
   await page.keyboard.press("g");
   await page.keyboard.type("59:30\n");
   await isAt(page, 107100);
+
+  // Neither a search that the user has moved on from, nor a plot of a few frames, plays the whole hour again.
+  let letGo = () => {};
+  const release = new Promise((resolve) => {
+    letGo = () => resolve(null);
+  });
+  await page.route("**/api/history?*", async (route) => {
+    await release;
+    await route.continue();
+  });
+  await act(page, "health", "last change");
+  await reads(page, "#task", /Searching/);
+  await page.keyboard.press("ArrowRight");
+  await reads(page, "#task", []);
+  letGo();
+  await page.unrouteAll({ behavior: "wait" });
+
+  await page.goto(`${page.url()}&range=[107000,107200]`);
+  /** @type {number[]} */
+  const asked = [];
+  page.on("request", (request) => {
+    const { pathname, searchParams } = new URL(request.url());
+    if (pathname === "/api/history") asked.push(Number(searchParams.get("frame")));
+  });
+  await act(page, "age", "Plot");
+  await until("the address", () => page.url().includes("plots"));
+  await page.reload();
+  await reads(page, '.plot[aria-busy="false"] output', "107101");
+  assert.ok(Math.min(...asked) >= 107000, `it asked for ${asked}`);
 });
 
 test("debug: another site cannot read a recording", async (t) => {

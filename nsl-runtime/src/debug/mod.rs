@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::tap::Deed;
 pub(crate) use self::tap::Tap;
-pub use self::whereabouts::{Whereabouts, inspect, whereabouts};
+pub use self::whereabouts::{Whereabouts, inspect, objects, whereabouts};
 use crate::client::Client;
 use crate::codec::Reader;
 use crate::id::Ref;

@@ -34,6 +34,15 @@ pub(super) fn migrants(world: &Simulation) -> impl Iterator<Item = (&Migrant, &S
     parties.flat_map(|(party, region)| party.objects.iter().map(move |migrant| (migrant, region)))
 }
 
+/// Every object that [`inspect`] may have, in object order: also those that are between two regions.
+pub fn objects(world: &Simulation) -> Vec<Ref> {
+    let mut ids = world.objects();
+    ids.extend(migrants(world).map(|(migrant, _)| migrant.id));
+    ids.sort();
+    ids.dedup();
+    ids
+}
+
 /// Finds an object.
 pub fn whereabouts(world: &Simulation, id: Ref) -> Whereabouts {
     let store = world.store_of(id);

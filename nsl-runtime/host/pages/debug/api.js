@@ -19,6 +19,7 @@ import { readScene } from "../shared/scene.js";
  * @property {string | null} flaw
  *
  * @typedef {object} Program
+ * @property {string} session
  * @property {string} name
  * @property {{ name: string, isServer: boolean, color: number }[]} classes
  * @property {{ name: string, text: string }[]} sources
@@ -106,17 +107,26 @@ export const CONTROLLED = 1;
 export const GHOST = 3;
 export const DIFFERS = 4;
 
+const OTHER_SESSION = 409;
+/** Of the process that the page has its program from. */
+let session = /** @type {string | null} */ (null);
+
 /**
+ * An error that comes of an answer has its status as the cause.
  * @param {string} topic
  * @param {Question} question
  */
 async function request(topic, question) {
-  const given = Object.entries(question).filter(([, value]) => value !== null);
+  const given = Object.entries({ ...question, session }).filter(([, value]) => value !== null);
   const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
   const response = await fetch(`api/${topic}?${query}`).catch(() => {
     throw new Error("the debugger does not answer; has its command ended?");
   });
-  if (!response.ok) throw new Error((await response.text()).trim() || response.statusText);
+  if (response.status === OTHER_SESSION) {
+    location.reload();
+    await new Promise(() => {});
+  }
+  if (!response.ok) throw new Error((await response.text()).trim() || response.statusText, { cause: response.status });
   return response;
 }
 
@@ -143,3 +153,4 @@ export async function askView(question) {
 }
 
 export const program = await ask("program");
+session = program.session;

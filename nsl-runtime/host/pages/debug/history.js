@@ -3,7 +3,7 @@
 import { byId } from "../shared/dom.js";
 import { ask } from "./api.js";
 import { grouped, textButton } from "./phrase.js";
-import { frameNow, jump, recording, report, state, watch } from "./state.js";
+import { frameNow, jump, recording, report, state, update, watch } from "./state.js";
 
 /** @import { Toward } from "./api.js" */
 
@@ -59,6 +59,8 @@ export function birthOf(key) {
  * @param {(sample: import("./api.js").Sample) => boolean} isWanted
  */
 async function search(path, frame, toward, isWanted = () => true) {
+  // Another frame would end the search.
+  update({ direction: 0 });
   stopSearch();
   isSearching = true;
   const [mine, { object }] = [searches, state];
@@ -115,4 +117,4 @@ function fail(error) {
   report(error);
 }
 
-watch(["object", "recording"], stopSearch);
+watch(["object", "recording", "frame"], stopSearch);

@@ -130,7 +130,11 @@ function showCalls(object) {
     return node;
   });
   const why = object?.state?.wake ? "It has not run yet." : "It has none.";
-  const hint = element("p", { className: "hint" }, object?.state ? why : "");
+  const hint = element(
+    "p",
+    { className: "hint" },
+    object ? (object.state ? why : "") : "Choose an object to see where it waits.",
+  );
   arrange(calls, nodes.length > 0 ? nodes : [hint]);
   const depth = stack.length > 0 ? stack[0].depth + 1 : 0;
   const title = faulted ? "Calls at the fault" : depth > 1 ? counted(depth, "suspended call") : "Suspended calls";

@@ -3,12 +3,15 @@
 import { byId, element, setText } from "../shared/dom.js";
 import { ask, askView, program } from "./api.js";
 import "./feed.js";
+import { note } from "./history.js";
 import "./inspector.js";
 import "./keys.js";
 import { counted, fill, grouped, letterOf, textButton } from "./phrase.js";
 import { frameNow, oneAtATime, recording, report, state, update, watch } from "./state.js";
 
 const PROGRESS_MILLISECONDS = 250;
+/** The statuses for a request that is too long. */
+const TOO_LONG = [414, 431];
 
 /** The question that the view answers, and the object whose region was last gone to. */
 let [answered, revealed] = ["", ""];
@@ -34,6 +37,10 @@ const refresh = oneAtATime(async () => {
     const isElsewhere = question.follow && state.region === region && view.region !== (region || "main");
     update({ view, trouble: "", region: isElsewhere ? view.region : state.region });
   } catch (error) {
+    if (error instanceof Error && TOO_LONG.includes(Number(error.cause)) && Object.keys(state.open).length > 0) {
+      note("Too much was unfolded at once, so all is folded again");
+      return update({ open: {} });
+    }
     if (!object || state.view) throw error;
     // The address may be for another program.
     update({ object: "", plots: [] });

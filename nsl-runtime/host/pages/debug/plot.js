@@ -54,15 +54,16 @@ class Plot {
     const { first: start, reached } = recording();
     const floor = Math.max(start, birthOf(this.question.object));
     const [first, last] = [Math.max(floor, Math.floor(axis().first)), Math.min(reached, Math.ceil(axis().last))];
+    const isApart = last < this.#first - 1 || (first > this.#last + 1 && !this.#hasGone);
+    if (isApart) [this.#first, this.#last, this.#hasGone, this.#changes] = [1, 0, false, []];
     const isFresh = this.#first > this.#last;
     const [lacksPast, lacksFuture] = [this.#first > first, this.#last < last && !this.#hasGone];
-    const isDone = floor > reached || !(isFresh || lacksPast || lacksFuture);
+    const isDone = first > last || !(isFresh || lacksPast || lacksFuture);
     this.node.ariaBusy = String(!isDone);
     if (isDone) return false;
 
     const isPast = !isFresh && lacksPast && (!lacksFuture || frameNow() - this.#first < this.#last - frameNow());
-    const isThere = state.view?.object?.link.key === this.question.object && state.view.object.state !== null;
-    const frame = isFresh ? (isThere ? frameNow() : floor) : isPast ? this.#first - 1 : this.#last + 1;
+    const frame = isFresh ? Math.max(first, Math.min(frameNow(), last)) : isPast ? this.#first - 1 : this.#last + 1;
     const stretch = await ask("history", { ...this.question, frame, toward: isPast ? "past" : "future" });
     if (isPast || isFresh) {
       this.#changes = [[stretch.first - 1, stretch.initial], ...stretch.changes, ...this.#changes.slice(1)];

@@ -34,7 +34,9 @@ export function wheelFactor({ deltaY, deltaMode }) {
 /** The frames that are shown, and the way between frames and pixels. */
 export function axis() {
   const whole = recording();
-  const [first, last] = state.range.length > 0 ? state.range : [whole.first, Math.max(whole.last, whole.first + 1)];
+  // The address may be for a longer recording.
+  const [from, to] = state.range.map((frame) => Math.max(whole.first, Math.min(frame, whole.last)));
+  const [first, last] = to - from >= 1 ? [from, to] : [whole.first, Math.max(whole.last, whole.first + 1)];
   const scale = Math.max(1, canvas.clientWidth - 2 * MARGIN_PIXELS) / (last - first);
   const toPixel = (/** @type {number} */ frame) => MARGIN_PIXELS + (frame - first) * scale;
   return { first, last, scale, toPixel, toFrame: (/** @type {number} */ x) => first + (x - MARGIN_PIXELS) / scale };

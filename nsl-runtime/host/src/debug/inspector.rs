@@ -128,9 +128,11 @@ impl Inspector<'_> {
 
     fn add_parts(&self, rows: &mut Vec<Json>, path: &str, depth: usize, whole: &Versions<'_, Value>, shown: usize) {
         let (parts, mut notable) = (paths::parts(whole.now), 0);
+        // Maps are in order, so a key lies near the last that was found, however many others have come or gone.
+        let (mut place_before, mut place_in_other) = (0, 0);
         for (place, (step, now)) in parts.iter().enumerate() {
-            let [before, other] = [whole.before, whole.other]
-                .map(|version| version.map(|whole| whole.and_then(|whole| paths::part(whole, *step, place))));
+            let [before, other] = [(whole.before, &mut place_before), (whole.other, &mut place_in_other)]
+                .map(|(version, near)| version.map(|whole| whole.and_then(|whole| paths::part(whole, *step, near))));
             let [before, other] = [&before, &other].map(|version| version.as_ref().map(Option::as_deref));
             if place >= shown {
                 if [before, other].iter().flatten().all(|&version| version == Some(now)) {

@@ -35,6 +35,7 @@ use crate::console::Console;
 use crate::failure::{Result, Status};
 use crate::http::{Request, Response, StatusCode};
 use crate::interrupt::Interrupt;
+use crate::transport::random_bytes;
 use crate::{settings, web};
 
 const PAGE: web::Files = web::files![
@@ -66,6 +67,8 @@ const PAGE: web::Files = web::files![
 const POLL: Duration = Duration::from_millis(50);
 
 struct Debugger {
+    /// Tells this process's page from that of an earlier one on the same port, which has another program.
+    session: String,
     /// One, or two to compare.
     recordings: Vec<Recording>,
     /// For each recording, the worlds that the page is shown.
@@ -84,7 +87,8 @@ pub fn debug(program: &'static Program, matches: &ArgMatches, console: &Console)
     let (recordings, worlds): (Vec<_>, Vec<_>) = opened.collect::<Result<_>>()?;
     recordings.iter().filter_map(Recording::flaw).for_each(|flaw| console.warning(&flaw));
 
-    let debugger = Arc::new(Debugger { recordings, viewers: Mutex::default(), scanners: Mutex::default() });
+    let session = u64::from_le_bytes(random_bytes()).to_string();
+    let debugger = Arc::new(Debugger { session, recordings, viewers: Mutex::default(), scanners: Mutex::default() });
     for (place, world) in worlds.into_iter().enumerate() {
         let debugger = Arc::clone(&debugger);
         thread::spawn(move || debugger.with_stack(|| debugger.recordings[place].build_index(world)));
@@ -119,6 +123,9 @@ impl Debugger {
             "/api/story" => story::story,
             _ => return web::file(PAGE, request),
         };
+        if request.query("session").is_some_and(|session| session != self.session) {
+            return Response::text(StatusCode::CONFLICT, "the debugger has been started again");
+        }
         let answered = self.with_stack(|| answer(self, &Question::new(request, &self.recordings)?));
         answered.unwrap_or_else(|Refusal(why)| Response::text(StatusCode::BAD_REQUEST, &why))
     }

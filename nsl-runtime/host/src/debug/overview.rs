@@ -20,6 +20,7 @@ pub fn program(debugger: &Debugger, question: &Question<'_>) -> Answer<Response>
     });
     let sources = program.sources().iter().map(|(name, text)| json!({ "name": name, "text": text }));
     Ok(Response::json(&json!({
+        "session": debugger.session,
         "name": program.name(),
         "classes": Vec::from_iter(classes),
         "sources": Vec::from_iter(sources),

@@ -44,14 +44,15 @@ pub fn parts(value: &Value) -> Vec<(Step<'_>, Cow<'_, Value>)> {
     }
 }
 
-/// One part. In a map, the search begins near `place`.
-pub fn part<'a>(value: &'a Value, step: Step<'_>, place: usize) -> Option<Cow<'a, Value>> {
+/// One part. In a map, the search begins near `place`, which moves to what is found.
+pub fn part<'a>(value: &'a Value, step: Step<'_>, place: &mut usize) -> Option<Cow<'a, Value>> {
     match (value, step) {
         (Value::Array(elements), Step::Index(index)) => elements.get(index).map(Cow::Borrowed),
         (Value::Map(entries), Step::Key(wanted)) => {
-            let (below, above) = entries.split_at(place.min(entries.len()));
-            let outward = (0..entries.len()).flat_map(|far| [above.get(far), below.iter().nth_back(far)]);
-            outward.flatten().find(|(key, _)| key == wanted).map(|(_, value)| Cow::Borrowed(value))
+            let start = entries.len().min(*place);
+            let outward = (0..entries.len()).flat_map(|far| [Some(start + far), start.checked_sub(far + 1)]);
+            *place = outward.flatten().find(|&at| entries.get(at).is_some_and(|(key, _)| key == wanted))?;
+            Some(Cow::Borrowed(&entries[*place].1))
         }
         (Value::Array(_) | Value::Map(_), _) => None,
         (_, Step::Field(wanted)) => parts(value)
@@ -119,9 +120,10 @@ mod tests {
     #[test]
     fn a_key_is_found_wherever_the_search_begins() {
         let map = Value::Map((0..5).map(|key| (Value::Int(key), Value::Int(-key))).collect());
-        for (key, place) in (0..6).flat_map(|key| (0..8).map(move |place| (key, place))) {
-            let found = part(&map, Step::Key(&Value::Int(key)), place).map(Cow::into_owned);
+        for (key, mut place) in (0..6).flat_map(|key| (0..8).map(move |place| (key, place))) {
+            let found = part(&map, Step::Key(&Value::Int(key)), &mut place).map(Cow::into_owned);
             assert_eq!(found, (key < 5).then_some(Value::Int(-key)));
+            assert!(found.is_none() || place == key as usize);
         }
     }
 }

@@ -204,12 +204,18 @@ pub fn objects(debugger: &Debugger, question: &Question<'_>) -> Answer<Response>
     let viewer = &mut lock(&debugger.viewers)[question.side];
     let holdings = viewer.holdings(recording, frame, client.as_deref().filter(|_| query.needs_client()))?;
     let world = viewer.seek(recording, frame)?;
-    let mut found = world.objects();
-    let is_alive = |id| matches!(debug::whereabouts(world, id), Whereabouts::In(_));
-    found.retain(|&id| is_alive(id) && query.matches(world, id, |id| holdings.of(id)));
+    let mut found = debug::objects(world);
+    let remark = |id| match debug::whereabouts(world, id) {
+        Whereabouts::In(_) => Some(""),
+        Whereabouts::EndedIn(_) => Some("(ends) "),
+        Whereabouts::BoundFor(_) => Some("(travels) "),
+        Whereabouts::Abroad(_) | Whereabouts::Nowhere => None,
+    };
+    found.retain(|&id| query.matches(world, id, |id| holdings.of(id)) && remark(id).is_some());
     let listed = found.iter().take(question.number("most")?.unwrap_or(LISTED_OBJECTS)).map(|&id| {
-        let values = world.inspect(id).map(|object| query.telling_values(&object)).unwrap_or_default();
-        let note = values.iter().fold(Phrase::new(recording.program), |phrase, (path, value)| match path.as_str() {
+        let values = debug::inspect(world, id).map(|object| query.telling_values(&object)).unwrap_or_default();
+        let start = Phrase::new(recording.program).text(remark(id).unwrap_or_default());
+        let note = values.iter().fold(start, |phrase, (path, value)| match path.as_str() {
             "" => phrase.value(value),
             path => phrase.text(&format!(" {path}: ")).value(value),
         });
