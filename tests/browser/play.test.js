@@ -111,6 +111,20 @@ test("an empty view says what to do", async (t) => {
   await read(page, "#notices", "--view-all");
 });
 
+test("a tab too many is told so", async (t) => {
+  const url = await play(t, "--set", "SEATS=false", ...LENIENT).url();
+  const first = await join(t, url);
+  await first.evaluate(async () => {
+    // With one name they are all turned away by the server, and cost little.
+    for (let tab = 1; tab < 64; tab++) {
+      const socket = new WebSocket(`ws://${location.host}/tab`);
+      socket.onopen = () => socket.send("player-1");
+      await new Promise((resolve) => socket.addEventListener("message", resolve));
+    }
+  });
+  await read(await join(t, url, {}, "closed"), "#banner", "64 tabs are open already");
+});
+
 test("other origins and hosts are refused", async (t) => {
   const game = play(t);
   const url = await game.url();
@@ -188,12 +202,15 @@ test("--watch opens one page, which comes back after each save", async (t) => {
   writeFileSync(opened, "");
   chmodSync(opener, 0o755);
   save("0xff0000");
-  const game = new Process(t, nslc, ["play", source, "--watch"], { PATH: folder + delimiter + process.env.PATH });
+  const options = ["play", source, "--watch", "--record", joinPath(folder, "game.nslr"), ...LENIENT];
+  const game = new Process(t, nslc, options, { PATH: folder + delimiter + process.env.PATH });
   await game.says(/^listening/m, BUILD_PATIENCE);
   const page = await join(t, await game.url());
   // It has no players and no camera, and is shown all the same.
   await see(page, RED, 50, 30);
   await read(page, "#notices", "Watching only");
+  await page.getByLabel("Dismiss").click();
+  await page.fill("#latency", "200");
 
   save("nonsense");
   await game.says(/the last good world keeps running/);
@@ -202,6 +219,18 @@ test("--watch opens one page, which comes back after each save", async (t) => {
   await game.says(/listening.*listening/s, BUILD_PATIENCE);
   await see(page, GREEN, 50, 30);
   assert.equal(readFileSync(opened, "utf8"), `${await game.url()}\n`);
+  await read(page, "#notices", "Watching only");
+  await until("the latency to be kept", async () => (await figure(page, "round-trip")) >= 190);
+
+  // Drawing is no part of the fingerprint, so the new program plays the old game.
+  const replay = new Process(t, nslc, [
+    "debug",
+    source,
+    await game.says(/recording is now `(.*game\.1\.nslr)`/),
+    "--no-open",
+  ]);
+  const { recordings } = await (await fetch(`${await replay.url()}api/program`)).json();
+  assert.ok(recordings[0].last > 0 && recordings[0].flaw === null, JSON.stringify(recordings));
 
   const stranger = play(t, await game.says(/.*can join at (\S+)\n/s));
   await read(await join(t, await stranger.url(), {}, "closed"), "#banner", "a different program");

@@ -101,7 +101,7 @@ test("a player logs in with a token over TLS, and resumes after the server resta
   assert.ok(asked.length > 0 && asked.every((it) => !it.includes(token)));
 });
 
-test("an open page loads the new module when the server comes back with another program", async (t) => {
+test("an open page loads the new module when the server comes back with other drawing, or another program", async (t) => {
   const source = joinPath(scratch(t), "spot.nsl");
   writeFileSync(source, spot("0xff0000"));
   // The port has to outlast a restart, so an earlier server finds one.
@@ -111,9 +111,14 @@ test("an open page loads the new module when the server comes back with another 
   const server = new Process(t, nslc, ["serve", source, ...options]);
   const page = await join(t, await server.says(/url="(\S+)"/, BUILD_PATIENCE));
   await see(page, RED, 50, 30);
-  writeFileSync(source, spot("0x00ff00"));
-  await page.waitForEvent("load", { timeout: BUILD_PATIENCE });
-  await see(page, GREEN, 50, 30);
+  for (const [text, color] of /** @type {[string, number][]} */ ([
+    [spot("0x00ff00"), GREEN],
+    [`${spot("0x0000ff")}new Spot();\n`, BLUE],
+  ])) {
+    writeFileSync(source, text);
+    await page.waitForEvent("load", { timeout: BUILD_PATIENCE });
+    await see(page, color, 50, 30);
+  }
 });
 
 test("the module is compressed, needs no glue, and holds neither source nor this machine's paths", async (t) => {
@@ -124,13 +129,25 @@ test("the module is compressed, needs no glue, and holds neither source nor this
   assert.deepEqual(WebAssembly.Module.imports(await WebAssembly.compile(bytes)), []);
   assert.ok(bytes.includes(MARKUP));
   for (const text of ["Only its author", "void execute", `${homedir()}/`]) assert.ok(!bytes.includes(text), text);
+});
 
+test("another site cannot join, nor reach a game on loopback under a name of its own", async (t) => {
+  const { url, server } = await serve(t, ["--listen", "ws://127.0.0.1:0"]);
   assert.equal(await statusOf(url, { ...UPGRADE, origin: new URL(url).origin }), 101);
   assert.equal(await statusOf(url, { ...UPGRADE, origin: "https://game.example" }), 403);
+  await server.says(/refused a browser.*X-Forwarded-Host.*game\.example/);
   assert.equal(
     await statusOf(url, { ...UPGRADE, origin: "https://game.example", "x-forwarded-host": "game.example" }),
     101,
   );
+
+  const named = { host: "game.example", origin: "http://game.example" };
+  const ask = async (/** @type {string} */ url) => [
+    await statusOf(url, { ...UPGRADE, ...named }),
+    await statusOf(`${url}world.wasm`, named),
+  ];
+  assert.deepEqual(await ask(url), [403, 403]);
+  assert.deepEqual(await ask((await serve(t, ["--listen", "ws://127.0.0.1:0", "--guests"])).url), [101, 200]);
 });
 
 test("what --web lacks is named, with its remedy", async (t) => {

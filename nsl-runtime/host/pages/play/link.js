@@ -24,6 +24,7 @@
  * @property {(bytes: ArrayBuffer) => void} onPicture Each must be answered with `shown`.
  * @property {(report: Report) => void} onReport
  * @property {(report: string) => void} onFault
+ * @property {(cause: string) => void} onRefusal There is to be no client.
  * @property {(crash?: unknown) => void} onGone The client itself is no more.
  *
  * @typedef {object} Link
@@ -54,6 +55,7 @@ export function connectNatively(login, listener) {
     if (data instanceof ArrayBuffer) return listener.onPicture(data);
     const news = JSON.parse(data);
     if ("fault" in news) listener.onFault(news.fault);
+    else if ("refusal" in news) listener.onRefusal(news.refusal);
     else listener.onReport(news);
   };
   return {

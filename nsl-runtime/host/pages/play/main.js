@@ -13,7 +13,7 @@ import { loadModule } from "./wasm.js";
 
 /**
  * @import { Connect, Link, Listener, Report } from "./link.js"
- * @typedef {{ title: string, isNative: boolean, name: string | null, pass: string | null }} About
+ * @typedef {{ title: string, isNative: boolean, module: string | null, name: string | null, pass: string | null }} About
  */
 
 const RETRY_MS = 400;
@@ -23,6 +23,9 @@ const HINT_AFTER_MS = 1000;
 const HINT_UNTIL_MS = 15_000;
 /** A page that is still out of date this soon after a reload will not be helped by another. */
 const RELOAD_PAUSE_MS = 3000;
+
+/** @returns {Promise<About>} */
+const fetchAbout = async () => (await fetch("game.json")).json();
 
 /** @implements {Listener} */
 class Game {
@@ -113,13 +116,14 @@ class Game {
     if (this.#isLinkNew) {
       this.#isLinkNew = this.#hasControlled = this.#hasDrawn = false;
       this.#playingSince = Infinity;
-      this.#notices.set("fault", []);
+      this.#notices.reset();
       this.#overlay.repeat();
       this.#input.repeat();
     }
     const { state, reason, cause } = report;
     if (reason === "NameTaken" && this.#login.tryAnother()) return this.#join();
     if (["OtherProgram", "OtherProtocol"].includes(reason) && this.#reload()) return;
+    if (state === "playing" && this.#playingSince === Infinity && !this.#about.isNative) this.#checkModule();
     document.body.dataset.state = state;
     document.title = [this.#about.title, report.name].filter(Boolean).join(" · ");
     this.#stage.fps = report.fps || this.#stage.fps;
@@ -139,6 +143,11 @@ class Game {
     this.#notices.add("fault", report);
   }
 
+  /** @param {string} cause */
+  onRefusal(cause) {
+    this.#stop("Cannot join", cause);
+  }
+
   /** @param {unknown} crash */
   onGone(crash) {
     this.#leave();
@@ -146,6 +155,12 @@ class Game {
     if (crash) return announce("The game has crashed in this page", `${crash}. Reload it to play on`);
     announce("Waiting for the game…", "its command has ended or is restarting, and this page will come back with it");
     this.#retry = window.setTimeout(() => this.#join(), RETRY_MS);
+  }
+
+  /** A server admits an old module if only the drawing has changed. */
+  async #checkModule() {
+    const { module } = await fetchAbout().catch(() => this.#about);
+    if (module !== this.#about.module) this.#reload();
   }
 
   /** Fetches the server's new module, if that may help. */
@@ -182,8 +197,7 @@ class Game {
 }
 
 try {
-  /** @type {About} */
-  const about = await (await fetch("game.json")).json();
+  const about = await fetchAbout();
   new Game(about, about.isNative ? connectNatively : await loadModule(about.pass));
 } catch (error) {
   document.body.dataset.state = "closed";

@@ -14,6 +14,12 @@ export class Notices {
   /** @type {Set<string>} */
   #dismissed = new Set();
 
+  /** For a new world, whose troubles are news even in the same words. */
+  reset() {
+    this.#dismissed.clear();
+    this.set("fault", []);
+  }
+
   /**
    * Makes these all that there is of a kind.
    * @param {Kind} kind

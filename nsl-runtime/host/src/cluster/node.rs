@@ -36,8 +36,8 @@ pub fn node(
     let logging = monitoring::logging(matches);
     let (limits, addresses) = (options::limits(matches, console), options::addresses(matches)?);
     let (advertised, prefixes) = (advertising::given(matches, &addresses)?, prefixes(matches)?);
-    let site = options::site(program, module, matches, &addresses)?;
     let authenticator = Box::new(logins(program, matches, addresses.iter().find(|it| !it.is_loopback()))?);
+    let site = options::site(program, module, matches, &addresses, &authenticator)?;
     let mut options = settings::options(matches)?;
     if options.threads == 0 {
         options.threads = thread::available_parallelism().map_or(1, usize::from);

@@ -56,6 +56,10 @@ impl Logins {
         Verifier::with_public_key(pem, audience).map(Logins::checking)
     }
 
+    pub(crate) fn has_guests(&self) -> bool {
+        self.has_guests
+    }
+
     /// Also admits players without a token. The guest `ann` is named `guest:ann`.
     #[must_use]
     pub fn and_guests(self) -> Logins {

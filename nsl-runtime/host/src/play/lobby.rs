@@ -8,13 +8,14 @@ use futures_util::{SinkExt, StreamExt};
 use nsl_runtime::Program;
 use nsl_runtime::net::ClientSettings;
 use nsl_runtime::tab::Tab;
+use serde_json::json;
 use tokio::sync::mpsc::channel;
 use tokio_tungstenite::tungstenite::Message;
 
 use super::tab::{self, Page};
 use crate::console::Console;
 use crate::failure::{Failure, Result};
-use crate::http::{HttpServer, Response, Socket, StatusCode};
+use crate::http::{HttpServer, Response, Socket};
 use crate::transport::Target;
 use crate::web::{self, LocalSite};
 
@@ -88,7 +89,6 @@ impl Lobby {
         let lobby = Arc::new(self);
         let shared = Arc::clone(&lobby);
         let server = site.serve(console, move |request| match request.path() {
-            "/tab" if !shared.has_room() => Response::text(StatusCode::SERVICE_UNAVAILABLE, "too many tabs are open"),
             "/tab" => {
                 let lobby = Arc::clone(&shared);
                 Response::socket(|socket| lobby.converse(socket))
@@ -108,6 +108,10 @@ impl Lobby {
     /// Carries messages between a page and the thread of its tab.
     async fn converse(self: Arc<Lobby>, mut socket: Socket) {
         let Some(Ok(Message::Text(login))) = socket.next().await else { return };
+        if !self.has_room() {
+            let refusal = json!({ "refusal": format!("{MOST_TABS} tabs are open already, which is the most") });
+            return drop(socket.send(Message::text(refusal.to_string())).await);
+        }
         let ((commands, from_page), (to_page, mut news)) = (mpsc::sync_channel(QUEUED), channel(QUEUED));
         let lobby = Arc::clone(&self);
         let thread = thread::Builder::new().name("nsl-tab".into());

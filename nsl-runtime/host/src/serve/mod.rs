@@ -37,8 +37,8 @@ pub fn serve(
     let restored = folder.as_ref().map_or(Ok(None), |folder| data::restore(program, matches, &plan, folder))?;
     let limits = options::limits(matches, console);
     let addresses = options::addresses(matches)?;
-    let site = options::site(program, module, matches, &addresses)?;
     let authenticator = Box::new(logins(program, matches, addresses.iter().find(|it| !it.is_loopback()))?);
+    let site = options::site(program, module, matches, &addresses, &authenticator)?;
     let monitor = monitoring::monitor(matches)?;
     // So that clients which pinned it can come back after a restart.
     let kept = || Ok(folder.as_ref().map(|folder| Certificate::kept_in(folder.path())).transpose()?);

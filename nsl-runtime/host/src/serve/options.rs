@@ -9,7 +9,7 @@ use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::transport::{Address, Gate, Listeners};
 use crate::web::PublicSite;
-use crate::{Certificate, ServerLimits, descriptors};
+use crate::{Certificate, Logins, ServerLimits, descriptors};
 
 pub fn limits(matches: &ArgMatches, console: &Console) -> ServerLimits {
     let mut limits = ServerLimits::default();
@@ -45,7 +45,10 @@ pub fn site(
     module: Option<&'static [u8]>,
     matches: &ArgMatches,
     addresses: &[Address],
+    logins: &Logins,
 ) -> Result<Option<PublicSite>> {
+    // Guests get in unasked only where every address is on loopback.
+    let is_for_this_machine = logins.has_guests() && !matches.get_flag("guests");
     match module {
         _ if !matches.get_flag("web") => Ok(None),
         None => Err(Failure::unusable(
@@ -55,7 +58,7 @@ pub fn site(
         Some(_) if addresses.iter().all(|address| address.page().is_none()) => Err(Failure::unusable(
             "--web needs an address that a browser can reach, which quic:// is not\nAdd --listen wss://HOST:PORT.",
         )),
-        Some(module) => Ok(Some(PublicSite::new(program, module))),
+        Some(module) => Ok(Some(PublicSite::new(program, module, is_for_this_machine))),
     }
 }
 

@@ -23,17 +23,19 @@ pub const PAGE: Files = files![
 /// Where a tab's client runs.
 pub enum Runs<'a> {
     Natively,
-    /// With what it shows to a cluster's other nodes.
+    /// From this version of the module, and with what it shows to a cluster's other nodes.
     InThePage {
         pass: Option<&'a str>,
+        version: u64,
     },
 }
 
 /// `game.json`. `name` is the one that a player is to try first.
 pub fn about(program: &Program, runs: Runs<'_>, name: Option<&str>) -> Response {
-    let (is_native, pass) = match runs {
-        Runs::Natively => (true, None),
-        Runs::InThePage { pass } => (false, pass),
+    let (module, pass) = match runs {
+        Runs::Natively => (None, None),
+        Runs::InThePage { pass, version } => (Some(format!("{version:x}")), pass),
     };
-    Response::json(&json!({ "title": program.name(), "isNative": is_native, "name": name, "pass": pass }))
+    let (title, is_native) = (program.name(), module.is_none());
+    Response::json(&json!({ "title": title, "isNative": is_native, "module": module, "name": name, "pass": pass }))
 }

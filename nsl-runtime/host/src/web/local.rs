@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use clap::ArgMatches;
 
-use super::confined;
+use super::{confined, names_loopback};
 use crate::arguments::BOOKMARK_VARIABLE;
 use crate::console::Console;
 use crate::failure::{Failure, Result};
@@ -74,10 +74,8 @@ impl LocalSite {
 /// Another site can send a browser here, and can give its own name this machine's address.
 fn is_own(request: &Request) -> bool {
     let Some(host) = request.header("host") else { return false };
-    // Any port, since it may have been forwarded.
-    let is_local = format!("ws://{host}").parse().is_ok_and(|address: Address| address.is_loopback());
     let is_same_origin = request.header("origin").is_none_or(|origin| origin.strip_prefix("http://") == Some(host));
     let is_link = request.path() == "/" && request.header("sec-fetch-dest") == Some("document");
     let is_same_site = matches!(request.header("sec-fetch-site"), None | Some("same-origin" | "none"));
-    is_local && is_same_origin && (is_same_site || is_link)
+    names_loopback(request) && is_same_origin && (is_same_site || is_link)
 }

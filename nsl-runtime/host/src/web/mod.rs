@@ -7,6 +7,7 @@ mod public;
 pub use self::local::LocalSite;
 pub use self::public::PublicSite;
 use crate::http::{Request, Response, StatusCode};
+use crate::transport::Address;
 
 /// Files in `pages/`, each with its path from there.
 pub type Files = &'static [(&'static str, &'static [u8])];
@@ -61,4 +62,9 @@ pub fn confined(response: Response) -> Response {
         .with_header("x-content-type-options", "nosniff")
         .with_header("referrer-policy", "no-referrer")
         .with_header("cache-control", "no-cache")
+}
+
+/// Whether a request is addressed to this machine, at any port, since that may have been forwarded.
+fn names_loopback(request: &Request) -> bool {
+    request.header("host").is_some_and(|host| format!("ws://{host}").parse().is_ok_and(|it: Address| it.is_loopback()))
 }

@@ -1,14 +1,23 @@
 //! `--web`: the game's page and its module, for anyone, on the ports that the game is played on.
 
+use std::hash::{DefaultHasher, Hasher};
+use std::sync::Once;
+
 use hyper::body::Bytes;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use nsl_runtime::Program;
+use tracing::warn;
 
 use super::game::{self, Runs};
-use super::{CLUSTER_POLICY, confined, file};
+use super::{CLUSTER_POLICY, confined, file, names_loopback};
 use crate::http::{Request, Response, StatusCode};
 
 const COMPRESSION_LEVEL: u8 = 6;
+
+const OTHER_HOST: &str = "this game is only for the machine that it runs on; to serve it under another name, \
+                          give it --guests or a key for tokens";
+const OTHER_ORIGIN: &str = "this game is only for its own page; a proxy has to pass on the browser's Host, \
+                            in that header or in X-Forwarded-Host";
 
 pub struct PublicSite {
     program: &'static Program,
@@ -16,11 +25,28 @@ pub struct PublicSite {
     deflated: Bytes,
     /// Lets the page of one node of a cluster open a WebSocket to another. No other site's page can read it.
     pass: Option<String>,
+    /// It changes with the module, even if the fingerprint does not, as after a change to drawing.
+    version: u64,
+    is_for_this_machine: bool,
+    refusal_logged: Once,
 }
 
 impl PublicSite {
-    pub fn new(program: &'static Program, module: &'static [u8]) -> PublicSite {
-        PublicSite { program, module, deflated: compress_to_vec_zlib(module, COMPRESSION_LEVEL).into(), pass: None }
+    /// `is_for_this_machine` if only listening on loopback keeps strangers out. Another site could then get in by giving
+    /// its own name this machine's address.
+    pub fn new(program: &'static Program, module: &'static [u8], is_for_this_machine: bool) -> PublicSite {
+        let deflated = compress_to_vec_zlib(module, COMPRESSION_LEVEL).into();
+        let mut hasher = DefaultHasher::new();
+        hasher.write(module);
+        PublicSite {
+            program,
+            module,
+            deflated,
+            pass: None,
+            version: hasher.finish(),
+            is_for_this_machine,
+            refusal_logged: Once::new(),
+        }
     }
 
     #[cfg(feature = "cluster")]
@@ -32,13 +58,23 @@ impl PublicSite {
     pub fn answer(&self, request: &Request) -> Response {
         let is_welcome = || is_from_here(request) || self.pass.is_some() && request.query("pass") == self.pass;
         let response = confined(match request.path() {
+            _ if self.is_for_this_machine && !names_loopback(request) => self.refuse(request, OTHER_HOST),
             _ if request.wants_socket() && is_welcome() => Response::socket(|_| async {}),
-            _ if request.wants_socket() => Response::text(StatusCode::FORBIDDEN, "this game has a page of its own"),
-            "/game.json" => game::about(self.program, Runs::InThePage { pass: self.pass.as_deref() }, None),
+            _ if request.wants_socket() => self.refuse(request, OTHER_ORIGIN),
+            "/game.json" => {
+                game::about(self.program, Runs::InThePage { pass: self.pass.as_deref(), version: self.version }, None)
+            }
             "/world.wasm" => self.module(request).with_header("vary", "accept-encoding"),
             _ => file(game::PAGE, request),
         });
         if self.pass.is_some() { response.with_header("content-security-policy", CLUSTER_POLICY) } else { response }
+    }
+
+    /// A page cannot read why its WebSocket was refused, so the log has to say.
+    fn refuse(&self, request: &Request, why: &str) -> Response {
+        let (host, origin) = (request.header("host"), request.header("origin"));
+        self.refusal_logged.call_once(|| warn!(host, origin, "refused a browser, and logs no more of those: {why}"));
+        Response::text(StatusCode::FORBIDDEN, why)
     }
 
     fn module(&self, request: &Request) -> Response {
