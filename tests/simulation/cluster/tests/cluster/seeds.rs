@@ -45,8 +45,6 @@ fn mishap(cluster: &mut Cluster, random: &mut Rng) {
 fn run(seed: u64) {
     let mut random = Rng::with_seed(!seed);
     let mut cluster = Cluster::new(setup(seed, &mut random));
-    // Sessions are to outlast the faults.
-    cluster.setup.node.server.grace = secs(120);
     cluster.start_all();
     for name in &["ann", "bob", "cyd"][..random.usize(1..=3)] {
         let (jitter, loss) = (ms(random.u64(..20)), [0.0, 0.05][random.usize(..2)]);
