@@ -17,7 +17,7 @@ pub const GREEN: &str = "#007a59";
 pub const PURPLE: &str = "#a8508a";
 pub const GREY: &str = "#666666";
 
-/// Both axes are logarithmic. Its texts are put in as they are, so they hold no markup.
+/// Its texts are put in as they are, so they hold no markup.
 pub struct Chart {
     pub title: &'static str,
     pub x_name: &'static str,
@@ -33,9 +33,9 @@ pub struct Series {
     pub points: Vec<(f64, f64)>,
 }
 
-/// Places a value between two edges.
-fn scale((least, most): (f64, f64), from: f64, to: f64) -> impl Fn(f64) -> f64 {
-    move |value| from + (to - from) * (value / least).ln() / (most / least).ln()
+/// Places a value between two edges, evenly by what `warp` makes of it.
+fn scale(warp: fn(f64) -> f64, (least, most): (f64, f64), from: f64, to: f64) -> impl Fn(f64) -> f64 {
+    move |value| from + (to - from) * (warp(value) - warp(least)) / (warp(most) - warp(least))
 }
 
 fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
@@ -56,13 +56,28 @@ fn text(svg: &mut String, (x, y): (f64, f64), style: &str, text: &str) -> std::f
 }
 
 impl Chart {
+    /// With both axes logarithmic.
     pub fn to_svg(&self) -> Result<String, std::fmt::Error> {
-        const CENTRED: &str = r#"text-anchor="middle""#;
-        let points = || self.series.iter().flat_map(|series| &series.points);
-        let (least, most) = range(points().map(|&(_, y)| y));
+        let (least, most) = range(self.points().map(|(_, y)| y));
         let decades = least.log10().floor() as i32..=most.log10().ceil() as i32;
-        let x_at = scale(range(points().map(|&(x, _)| x)), LEFT + 16.0, RIGHT);
-        let y_at = scale((10_f64.powi(*decades.start()), 10_f64.powi(*decades.end())), BOTTOM, TOP);
+        self.draw(f64::ln, decades.map(|decade| 10_f64.powi(decade)).collect())
+    }
+
+    /// With both axes linear, and y from 0.
+    pub fn to_linear_svg(&self) -> Result<String, std::fmt::Error> {
+        let (_, most) = range(self.points().map(|(_, y)| y));
+        let step = 10_f64.powf(most.log10().floor()) / 2.0;
+        self.draw(|value| value, (0..=(most / step).ceil() as u32).map(|line| f64::from(line) * step).collect())
+    }
+
+    fn points(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.series.iter().flat_map(|series| &series.points).copied()
+    }
+
+    fn draw(&self, warp: fn(f64) -> f64, grid_lines: Vec<f64>) -> Result<String, std::fmt::Error> {
+        const CENTRED: &str = r#"text-anchor="middle""#;
+        let x_at = scale(warp, range(self.points().map(|(x, _)| x)), LEFT + 16.0, RIGHT);
+        let y_at = scale(warp, range(grid_lines.iter().copied()), BOTTOM, TOP);
 
         let mut svg = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" "#);
         writeln!(svg, r#"viewBox="0 0 {WIDTH} {HEIGHT}" font-family="sans-serif" font-size="13" role="img">"#)?;
@@ -70,8 +85,8 @@ impl Chart {
         text(&mut svg, (LEFT, 28.0), r#"font-size="15" font-weight="bold""#, self.title)?;
         text(&mut svg, ((LEFT + RIGHT) / 2.0, HEIGHT - 14.0), CENTRED, self.x_name)?;
         text(&mut svg, (-(TOP + BOTTOM) / 2.0, 16.0), &format!(r#"{CENTRED} transform="rotate(-90)""#), self.y_name)?;
-        for value in decades.map(|decade| 10_f64.powi(decade)) {
-            let label = if value < 1.0 { value.to_string() } else { grouped(value) };
+        for value in grid_lines {
+            let label = if value.fract() != 0.0 { value.to_string() } else { grouped(value) };
             writeln!(svg, r##"<path d="M{LEFT} {:.1}H{RIGHT}" stroke="#dddddd"/>"##, y_at(value))?;
             text(&mut svg, (LEFT - 4.0, y_at(value) + 4.0), r#"text-anchor="end" font-size="11""#, &label)?;
         }
