@@ -2,16 +2,15 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
-use std::process::Command;
 use std::thread;
 
 use nsl_tests::{Run, Scratch};
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 
-use crate::build;
+use crate::BURDEN;
 use crate::nats::Nats;
 use crate::process::Process;
-use crate::rig::{Rig, world};
+use crate::rig::{FEW_TRADERS, Rig, command, world};
 
 const NODE: &str = "node --listen :0 --metrics off";
 
@@ -103,27 +102,46 @@ fn only_the_same_program_with_the_same_settings_joins_a_world_and_worlds_stay_ap
         world(&rig.folder, &format!("{node} {options}")).finish().exits_with(2).stderr_has(cause);
     }
 
-    let other_program = build("tests/network/track.nsl");
-    let other = |options| {
-        let mut command = Command::new(&other_program);
-        command.args(node.split(' ')).args::<&[&str], _>(options);
-        command
-    };
-    let refused =
-        other(&[]).finish().exits_with(2).stderr_has("the cluster runs a different program: it has `traders`");
+    let other = |options| command(&BURDEN, &rig.folder, &format!("{node} {options}"));
+    let refused = other("").finish().exits_with(2).stderr_has("the cluster runs a different program: it has `traders`");
     refused.stderr_has("--world");
-    let neighbour = Process::start(&mut other(&["--world", "other"]));
+    let neighbour = Process::start(&mut other("--world other"));
     neighbour.wait_for("tick");
     assert_eq!(rig.status()["nodes"].as_array().unwrap().len(), 1);
-    rig.cluster("status --world other").success().stdout_has("program track");
-    rig.wait_for_trade(0);
+    rig.cluster("status --world other").success().stdout_has("program burden");
+
+    rig.cluster("remove --world other").exits_with(2).stderr_has("takes --yes");
+    rig.cluster("remove --world other --yes").exits_with(2).stderr_has("stop all its nodes first");
     neighbour.stop().success();
+    rig.cluster("remove --world other --yes").success();
+    rig.cluster("remove --world other --yes").exits_with(2).stderr_has("no world `other`");
+    rig.wait_for_trade(0);
+
+    let stray = Process::start(&mut world(&rig.folder, &format!("{node} --name b --listen quic://:0 --advertise :9")));
+    stray.announced("listening", 2);
+    stray.stop().success().stderr_has("no --advertise has this transport").stderr_has("only one of two nodes");
+}
+
+#[test]
+fn a_new_world_never_goes_on_from_the_remains_of_an_old_one() {
+    let mut rig = Rig::new(Nats::start(1, ""), "");
+    rig.start("a", "");
+    rig.wait_until_whole();
+    rig.end(&["a"], "TERM");
+    rig.nats.call("STREAM.DELETE.nsl_default_registry").unwrap();
+    let refused = world(&rig.folder, &format!("{NODE} --cluster {}", rig.nats.urls(0))).finish().exits_with(2);
+    refused.stderr_has("is left over from an earlier world").stderr_has("cluster remove --world default --yes");
+    rig.cluster("remove --world default --yes").success();
+    assert!(rig.nats.stream("region-0").is_none() && rig.nats.stream("checkpoints").is_none());
+    rig.start("a", "");
+    rig.nodes["a"].wait_for("season 1 balances at 300");
 }
 
 #[test]
 fn a_world_is_founded_from_a_snapshot_with_crossings_under_way() {
     let mut rig = Rig::new(Nats::start(1, ""), "--load saved");
-    let run = world(&rig.folder, "run --frames 400 --region-delay 3 --save saved").finish().success();
+    let run =
+        world(&rig.folder, &format!("run --frames 400 --region-delay 3 {FEW_TRADERS} --save saved")).finish().success();
     world(&rig.folder, "run --frames 5 --save earlier").finish().success();
     rig.start("a", "");
     rig.wait_for_trade(0);

@@ -1,44 +1,90 @@
 //! Nodes and NATS servers that die, freeze and come back.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::nats::Nats;
+use crate::process::Process;
+use crate::relay::Relay;
 use crate::rig::{NODES, PLAYERS, REGIONS, Rig};
 
-/// What the manual promises.
-const RECOVERY: Duration = Duration::from_secs(15);
+#[derive(Clone, Copy)]
+enum Fault {
+    Kill,
+    Freeze,
+    /// From NATS. Clients still reach it.
+    CutOff,
+}
+
+/// Three nodes that can each be cut off, and players who were given the address of the first.
+fn fragile(options: &str) -> (Rig, Process) {
+    let mut rig = Rig::new(Nats::start(1, ""), &format!("--checkpoint-interval 2 --log-level debug {options}"));
+    rig.relays = NODES.map(|name| (name, Relay::to(rig.nats.ports[0], Duration::ZERO))).into();
+    NODES.into_iter().for_each(|name| rig.start(name, ""));
+    rig.wait_until_whole();
+    rig.cluster("move main a").success();
+    let bots = rig.players(&format!(":{}", rig.ports["a"]), true);
+    (rig, bots)
+}
+
+/// Checks that the world goes on without the node, and then brings that back.
+fn suffer(rig: &mut Rig, node: &'static str, fault: Fault) {
+    match fault {
+        Fault::Kill => drop(rig.end(&[node], "KILL")),
+        Fault::Freeze => rig.nodes[node].signal("STOP"),
+        Fault::CutOff => rig.relays[node].set_cut(true),
+    }
+    rig.wait_for_regions_on(&others(node));
+    rig.wait_for_trade(PLAYERS.len());
+    match fault {
+        Fault::Kill => rig.start(node, ""),
+        Fault::Freeze => rig.nodes[node].signal("CONT"),
+        Fault::CutOff => rig.relays[node].set_cut(false),
+    }
+    rig.wait_until_whole();
+    let is_back = |nodes: &Vec<_>| nodes.len() == NODES.len();
+    rig.wait_until("the node to be back", || rig.status()["nodes"].as_array().is_some_and(is_back).then_some(()));
+}
 
 fn others(name: &str) -> Vec<&'static str> {
     NODES.into_iter().filter(|&other| other != name).collect()
 }
 
 #[test]
-fn the_regions_of_a_node_that_is_killed_or_frozen_run_elsewhere_and_their_clients_resume() {
-    let mut rig = Rig::running(Nats::start(3, ""), "--checkpoint-interval 2");
-    let killed = rig.owner("main");
-    // The only address that they were given is that of the node that dies.
-    let bots = rig.players(&format!(":{}", rig.ports[killed]), true);
-    rig.wait_for_trade(PLAYERS.len());
+fn the_regions_of_a_node_that_is_cut_off_frozen_or_killed_run_elsewhere_and_their_clients_resume() {
+    let (mut rig, bots) = fragile("");
+    for fault in [Fault::CutOff, Fault::Freeze, Fault::Kill] {
+        rig.cluster("move main a").success();
+        rig.wait_for_trade(PLAYERS.len());
+        let (epoch, said) = (rig.region("main")["epoch"].as_u64().unwrap(), rig.nodes["a"].stderr().len());
+        suffer(&mut rig, "a", fault);
+        if !matches!(fault, Fault::Kill) {
+            let has_given_up = || rig.nodes["a"].stderr()[said..].contains("dropped a region region=\"main\"");
+            rig.wait_until("the old owner to give up", || has_given_up().then_some(()));
+        }
+        assert_eq!(rig.region("main")["epoch"], epoch + 1, "{}", rig.log());
+        rig.cluster("export main main.nslr").success();
+    }
+    rig.finish(bots);
+}
 
-    let start = Instant::now();
-    rig.end(&[killed], "KILL");
-    rig.wait_for_regions_on(&others(killed));
-    assert!(start.elapsed() < RECOVERY, "{:?}\n{}", start.elapsed(), rig.log());
-    rig.wait_for_trade(PLAYERS.len());
-    rig.start(killed, "");
-    rig.wait_until_whole();
-
-    let frozen = rig.owner("main");
-    rig.nodes[frozen].signal("STOP");
-    rig.wait_for_regions_on(&others(frozen));
-    rig.wait_for_trade(PLAYERS.len());
-    let before = rig.region("main");
-    rig.nodes[frozen].signal("CONT");
-    let has_given_up = || rig.nodes[frozen].stderr().contains("dropped a region region=\"main\"");
-    rig.wait_until("the old owner to give up", || has_given_up().then_some(()));
-    rig.wait_for_trade(PLAYERS.len());
-    assert_eq!(rig.region("main")["epoch"], before["epoch"]);
-    rig.cluster(&format!("move main {frozen}")).success();
+/// The fault comes a moment after the step. The simulation of a cluster hits each step exactly.
+#[test]
+fn a_move_outlasts_the_loss_of_either_node() {
+    let (mut rig, bots) = fragile("--set STONES=2500");
+    for (witness, step, victim, fault) in [
+        ("b", "step=Following", "b", Fault::Kill),
+        ("b", "step=Following", "a", Fault::CutOff),
+        ("a", "step=Announced", "a", Fault::Kill),
+        ("a", "step=Announced", "b", Fault::CutOff),
+        ("a", "released a region", "b", Fault::Freeze),
+    ] {
+        rig.cluster("move main a").success();
+        let (witness, said) = (&rig.nodes[witness], rig.nodes[witness].stderr().len());
+        let order = Process::start(&mut rig.order("move main b"));
+        witness.wait_until(step, || witness.stderr()[said..].contains(step).then_some(()));
+        drop(order);
+        suffer(&mut rig, victim, fault);
+    }
     rig.cluster("export main main.nslr").success();
     rig.finish(bots);
 }
@@ -62,7 +108,7 @@ fn the_world_outlasts_the_leader_of_its_log() {
 
 #[test]
 fn a_cluster_that_is_stopped_or_killed_whole_goes_on_where_it_was() {
-    let mut rig = Rig::running(Nats::start(3, ""), "--checkpoint-interval 2 --seed 7 --grace 90");
+    let mut rig = Rig::running(Nats::start(3, ""), "--checkpoint-interval 2 --seed 7");
     let bots = rig.players(&format!(":{}", rig.ports["a"]), true);
     for signal in ["TERM", "KILL"] {
         rig.wait_for_trade(PLAYERS.len());

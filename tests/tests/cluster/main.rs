@@ -6,12 +6,15 @@
 #![cfg(unix)]
 
 mod access;
+mod credentials;
 mod failures;
+mod load;
 mod moves;
 mod nats;
 #[allow(dead_code, reason = "it is shared with the tests of one server")]
 #[path = "../network/process.rs"]
 mod process;
+mod relay;
 mod rig;
 
 use std::net::TcpListener;
@@ -22,6 +25,7 @@ use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use nsl_tests::{Run, nslc};
 
 static TRADERS: LazyLock<PathBuf> = LazyLock::new(|| build("simulation/worlds/traders.nsl"));
+static BURDEN: LazyLock<PathBuf> = LazyLock::new(|| build("network/burden.nsl"));
 
 fn build(name: &str) -> PathBuf {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);

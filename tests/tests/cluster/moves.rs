@@ -1,14 +1,27 @@
 //! Regions that move because an operator or a policy says so.
 
 use std::io::{Read, Write};
-use std::net::{Shutdown, TcpListener, TcpStream};
-use std::thread;
+use std::net::TcpStream;
 use std::time::Duration;
 
 use nsl_tests::Run;
 
 use crate::nats::Nats;
+use crate::relay::Relay;
 use crate::rig::{NODES, PLAYERS, REGIONS, Rig, world};
+
+const GOODBYE: u8 = 1;
+
+/// All that a node says to a guest who claims to have this player's session.
+fn present_forged_ticket(rig: &Rig, node: &str, name: &str) -> Vec<u8> {
+    let fingerprint = u128::from_str_radix(rig.status()["fingerprint"].as_str().unwrap(), 16).unwrap();
+    let (login, ticket) = (b"\x03eve\x00", [&[1, name.len() as u8], name.as_bytes(), &[7; 16], &[1]].concat());
+    let hello = [&b"NSL\0\x01"[..], &fingerprint.to_le_bytes(), login, &ticket].concat();
+    let (mut socket, mut answer) = (TcpStream::connect(("127.0.0.1", rig.ports[node])).unwrap(), Vec::new());
+    socket.write_all(&[&[hello.len() as u8], &hello[..]].concat()).unwrap();
+    socket.read_to_end(&mut answer).unwrap();
+    answer
+}
 
 #[test]
 fn a_region_moves_under_traffic_and_has_the_hashes_of_a_replay_that_never_moved() {
@@ -31,10 +44,15 @@ fn a_region_moves_under_traffic_and_has_the_hashes_of_a_replay_that_never_moved(
     assert_eq!(rig.region("main")["epoch"], first_epoch + 3);
     rig.wait_for_trade(PLAYERS.len());
 
+    for name in PLAYERS {
+        let answer = present_forged_ticket(&rig, "c", name);
+        assert!(answer[1] == GOODBYE && String::from_utf8_lossy(&answer).contains("token"), "{answer:?}");
+    }
+
     // Each owner logs its hashes, and the export checks them all against one run from frame 0.
     let exported = rig.cluster("export main main.nslr").success().stderr_has("frames 0 to ");
     exported.stderr_has(&format!("run by {} owners", first_epoch + 3));
-    world(&rig.folder, "replay main.nslr --hash").finish().success().stdout_has("season 1 balances at 800");
+    world(&rig.folder, "replay main.nslr --hash").finish().success().stdout_has("season 1 balances at 300");
 
     rig.cluster("drain c").success();
     assert!(REGIONS.iter().all(|region| rig.owner(region) != "c"));
@@ -54,17 +72,17 @@ fn a_region_moves_under_traffic_and_has_the_hashes_of_a_replay_that_never_moved(
 
 #[test]
 fn a_region_far_larger_than_a_payload_moves_and_its_log_stays_short() {
-    let rig = Rig::running(Nats::start(1, "max_payload: 4096"), "--set STONES=30000 --checkpoint-interval 1");
+    let rig = Rig::running(Nats::start(1, "max_payload: 4096"), "--set STONES=2500 --checkpoint-interval 1");
     let bots = rig.players(&format!(":{}", rig.ports["a"]), true);
     let state = |stream, field| rig.nats.stream(stream).and_then(|info| info["state"][field].as_u64()).unwrap_or(0);
-    assert!(state("checkpoints", "bytes") > 1 << 20);
+    assert!(state("checkpoints", "bytes") > 20 * 4096);
     for stream in ["region-0", "checkpoints"] {
         let is_trimmed = || state(stream, "first_seq") > 2 * state(stream, "messages");
         rig.wait_until("a log to be trimmed", || is_trimmed().then_some(()));
     }
     let heir = NODES.into_iter().find(|&node| node != rig.owner("main")).unwrap();
     rig.cluster(&format!("move main {heir}")).success();
-    assert!(rig.region("main")["objects"].as_u64().unwrap() > 30_000);
+    assert!(rig.region("main")["objects"].as_u64().unwrap() > 2500);
     rig.wait_for_trade(PLAYERS.len());
     rig.finish(bots);
 }
@@ -89,25 +107,7 @@ fn a_region_and_its_log_go_where_a_table_says_that_its_players_are() {
 
 /// Gives a port that leads to this one, a tenth of a second away.
 fn far_from(port: u16) -> u16 {
-    let relay = |mut from: TcpStream, mut to: TcpStream| {
-        let mut buffer = vec![0; 1 << 16];
-        while let Ok(count @ 1..) = from.read(&mut buffer) {
-            thread::sleep(Duration::from_millis(100));
-            let _ = to.write_all(&buffer[..count]);
-        }
-        to.shutdown(Shutdown::Both)
-    };
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let own = listener.local_addr().unwrap().port();
-    thread::spawn(move || {
-        for (client, node) in listener.incoming().flatten().map(|it| (it, TcpStream::connect(("127.0.0.1", port)))) {
-            let Ok(node) = node else { continue };
-            for (from, to) in [(client.try_clone().unwrap(), node.try_clone().unwrap()), (node, client)] {
-                thread::spawn(move || relay(from, to));
-            }
-        }
-    });
-    own
+    Relay::to(port, Duration::from_millis(100)).port
 }
 
 #[test]

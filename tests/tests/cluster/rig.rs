@@ -1,6 +1,7 @@
 //! A cluster, its players, and the checks that every test ends with.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -10,25 +11,36 @@ use serde_json::{Value, json};
 
 use crate::nats::Nats;
 use crate::process::{PATIENCE, Process};
+use crate::relay::Relay;
 use crate::{TRADERS, free_port};
 
 pub const REGIONS: [&str; 3] = ["main", "region 1", "region 2"];
 pub const NODES: [&str; 3] = ["a", "b", "c"];
 pub const PLAYERS: [&str; 3] = ["ann", "bob", "cy"];
+/// An audit asks each trader in turn, and each question waits for several appends.
+pub const FEW_TRADERS: &str = "--set TRADERS=3";
 
 pub struct Rig {
     pub nodes: BTreeMap<&'static str, Process>,
     pub nats: Nats,
     pub folder: Scratch,
     pub ports: BTreeMap<&'static str, u16>,
+    /// The nodes that have one reach the first NATS server through it.
+    pub relays: BTreeMap<&'static str, Relay>,
+    /// The options that every command needs for NATS.
+    pub login: &'static str,
     /// What every node is started with.
     options: String,
     ended: Vec<Finished>,
 }
 
-/// The arguments are split as a shell would.
 pub fn world(folder: &Scratch, arguments: &str) -> Command {
-    let mut command = Command::new(&*TRADERS);
+    command(&TRADERS, folder, arguments)
+}
+
+/// The arguments are split as a shell would.
+pub fn command(executable: &Path, folder: &Scratch, arguments: &str) -> Command {
+    let mut command = Command::new(executable);
     command.current_dir(folder.path()).args(shlex::split(arguments).unwrap()).env("NSL_THREADS", "1");
     for secret in ["NSL_TOKEN", "NSL_TOKEN_SECRET", "NSL_NATS_TOKEN", "NSL_NATS_PASSWORD"] {
         command.env_remove(secret);
@@ -40,7 +52,16 @@ impl Rig {
     /// It has no nodes yet.
     pub fn new(nats: Nats, options: &str) -> Rig {
         let (ports, options) = (NODES.map(|name| (name, free_port())).into(), options.into());
-        Rig { nodes: BTreeMap::new(), nats, folder: Scratch::new(), ports, options, ended: Vec::new() }
+        Rig {
+            nodes: BTreeMap::new(),
+            nats,
+            folder: Scratch::new(),
+            ports,
+            relays: BTreeMap::new(),
+            login: "",
+            options,
+            ended: Vec::new(),
+        }
     }
 
     /// Three nodes that start at once, and so race to found the world.
@@ -52,9 +73,15 @@ impl Rig {
     }
 
     pub fn start(&mut self, name: &'static str, options: &str) {
-        let (urls, port) = (self.nats.urls(NODES.iter().position(|&it| it == name).unwrap()), self.ports[name]);
-        let own = format!("--cluster {urls} --name {name} --listen :{port} --listen quic://:{port} --metrics off");
-        let mut command = world(&self.folder, &format!("node {own} {} {options}", self.options));
+        let urls = match self.relays.get(name) {
+            Some(relay) => format!("nats://127.0.0.1:{}", relay.port),
+            None => self.nats.urls(NODES.iter().position(|&it| it == name).unwrap()),
+        };
+        let (port, login, shared) = (self.ports[name], self.login, &self.options);
+        let own = format!("--cluster {urls} {login} --name {name} --listen :{port} --listen quic://:{port}");
+        // A busy machine must neither move a region nor end a session.
+        let patient = "--metrics off --policy explicit --grace 120";
+        let mut command = world(&self.folder, &format!("node {own} {patient} {FEW_TRADERS} {shared} {options}"));
         self.nodes.insert(name, Process::start(&mut command));
     }
 
@@ -67,7 +94,11 @@ impl Rig {
     }
 
     pub fn cluster(&self, arguments: &str) -> Finished {
-        world(&self.folder, &format!("cluster {arguments} --cluster {}", self.nats.urls(0))).finish()
+        self.order(arguments).finish()
+    }
+
+    pub fn order(&self, arguments: &str) -> Command {
+        world(&self.folder, &format!("cluster {arguments} --cluster {} {}", self.nats.urls(0), self.login))
     }
 
     pub fn status(&self) -> Value {
@@ -129,7 +160,7 @@ impl Rig {
     /// The numbers of those that have balanced, from the output of all nodes.
     pub fn seasons(&self) -> Vec<u64> {
         let outputs = self.ended.iter().map(|node| node.stdout.clone()).chain(self.nodes.values().map(Process::stdout));
-        let number = |line: &str| line.strip_prefix("season ")?.strip_suffix(" balances at 800")?.parse().ok();
+        let number = |line: &str| line.strip_prefix("season ")?.strip_suffix(" balances at 300")?.parse().ok();
         let mut seasons = Vec::from_iter(String::from_iter(outputs).lines().map(|line| number(line).expect(line)));
         seasons.sort_unstable();
         seasons
@@ -144,7 +175,7 @@ impl Rig {
     pub fn players(&self, arguments: &str, roam: bool) -> Process {
         let mut script =
             String::from_iter(PLAYERS.map(|name| json!({"frame": 1, "client": name, "join": true}).to_string() + "\n"));
-        for frame in (10..10_000).step_by(5) {
+        for frame in (10..20_000).step_by(5) {
             for (name, place) in PLAYERS.into_iter().zip(frame / 60..) {
                 let go = json!({"frame": frame, "client": name, "input": "Go", "fields": {"place": place}});
                 let line =

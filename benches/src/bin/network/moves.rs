@@ -53,10 +53,10 @@ impl Cluster<'_> {
         let sockets = (0..8).map(|_| TcpListener::bind("127.0.0.1:0")).collect::<std::io::Result<Vec<_>>>()?;
         let ports = sockets.into_iter().map(|socket| Ok(socket.local_addr()?.port())).collect::<Result<Vec<_>>>()?;
         let (url, mut processes) = (|place: usize| format!("nats://127.0.0.1:{}", ports[place]), Vec::new());
-        for place in 0..3 {
+        for (place, port) in ports[..3].iter().enumerate() {
             let mut server = Command::new(nats);
             server.args(["--jetstream", "--store_dir", ".", "--addr", "127.0.0.1", "--cluster_name", "bench"]);
-            server.args(["--name", &place.to_string(), "--port", &ports[place].to_string()]);
+            server.args(["--name", &place.to_string(), "--port", &port.to_string()]);
             server.args(["--cluster", &url(3 + place), "--routes", &[3, 4, 5].map(url).join(",")]);
             let server = Process::start(&mut server, Process::folder()?)?;
             wait_for("NATS", || Ok(server.printed("stderr")?.contains("Server is ready").then_some(())))?;

@@ -168,6 +168,7 @@ impl<'a> Host<'a> {
             Notice::Region { region, frame, step } => log_step(&region, frame, step),
             Notice::Checkpoint { region, frame, bytes } => debug!(region = &*region, frame, bytes, "made a checkpoint"),
             Notice::CheckpointFailed { region, cause } => warn!(region = &*region, cause, "a checkpoint failed"),
+            Notice::Damaged { region, cause } => error!(region = &*region, cause, "NATS has lost a part of a log"),
             Notice::Node { name, is_up: true } => {
                 self.absent.remove(&name);
                 info!(name, "a node is up");
