@@ -287,6 +287,7 @@ test("debug: a value leads to its changes and its plot, and the address keeps al
 test("debug: an address with too long a range, or too much unfolded, still opens", async (t) => {
   const { page } = await debug(t, record(t));
   await find(page, "Hero");
+  await until("the address", () => page.url().includes("object="));
   const open = encodeURIComponent(JSON.stringify({ ["k".repeat(40_000)]: 1 }));
   await page.goto(`${page.url()}&range=[1e17,100000000000000016]&open=${open}`);
   await page.reload();
@@ -486,6 +487,7 @@ test("debug: any frame of an hour is right, with little memory for keyframes", a
   letGo();
   await page.unrouteAll({ behavior: "wait" });
 
+  await until("the address", () => page.url().includes("frame=107101"));
   await page.goto(`${page.url()}&range=[107000,107200]`);
   /** @type {number[]} */
   const asked = [];

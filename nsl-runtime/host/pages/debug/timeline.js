@@ -3,7 +3,7 @@
 import { byId, element, setText } from "../shared/dom.js";
 import { ask, program } from "./api.js";
 import { grouped } from "./phrase.js";
-import { frameNow, KINDS, oneAtATime, recording, report, state, update, watch } from "./state.js";
+import { KINDS, oneAtATime, recording, report, state, update, watch } from "./state.js";
 
 const RULER_PIXELS = 20;
 const LANE_PIXELS = 14;
@@ -108,9 +108,11 @@ const loadMarks = oneAtATime(async () => {
   paint();
 });
 
+/** The chosen frame, even before the first pass is known to have got there. */
+const playheadFrame = () => Math.max(recording().first, Math.min(state.frame, recording().last));
+
 function movePlayhead() {
-  const { first, last } = recording();
-  const frame = Math.max(first, Math.min(state.frame, last));
+  const [{ first, last }, frame] = [recording(), playheadFrame()];
   const x = axis().toPixel(frame);
   const playhead = byId("playhead", HTMLDivElement);
   playhead.hidden = x < 0 || x > canvas.clientWidth;
@@ -191,8 +193,8 @@ function refresh() {
 new ResizeObserver(refresh).observe(canvas);
 watch(["range", "progress", "recording", "kinds"], refresh);
 watch(["frame"], () => {
-  const { first, last } = axis();
-  const isOut = state.range.length > 0 && (frameNow() < first || frameNow() > last);
-  if (isOut) showRange(frameNow() - (last - first) / 2, last - first);
+  const [{ first, last }, frame] = [axis(), playheadFrame()];
+  const isOut = state.range.length > 0 && (frame < first || frame > last);
+  if (isOut) showRange(frame - (last - first) / 2, last - first);
   movePlayhead();
 });
