@@ -15,11 +15,12 @@ use crate::process::{Process, output, pause, wait_for};
 use crate::{FPS, Result, percentile, print_head};
 
 const NODES: [&str; 2] = ["a", "b"];
+/// What the players are called while nothing moves, and when their node is killed.
+const FIRST_ROUND: &str = "still";
+const LAST_ROUND: &str = "killed";
 const TARGET_FRAMES: f64 = 5.0;
 /// How long the clients play before a move, and after it.
 const MARGIN: Duration = Duration::from_secs(2);
-/// How long they play after their node was killed. The benchmark fails unless they have resumed by then.
-const RECOVERY: Duration = Duration::from_secs(15);
 
 #[derive(Args)]
 pub struct Options {
@@ -82,17 +83,22 @@ impl Cluster<'_> {
         if done.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&done.stderr).into()) }
     }
 
-    fn kill(&mut self, node: usize) {
+    /// Waits until its clients have resumed on the other.
+    fn kill(&mut self, node: usize, clients: u32) -> Result<()> {
         self.processes.remove(self.processes.len() - NODES.len() + node);
+        let other = self.processes.last().expect("there is another node");
+        let resumed = format!("resumed player=\"{LAST_ROUND}");
+        wait_for("a recovery", || {
+            Ok((other.printed("stderr")?.matches(&resumed).count() >= clients as usize).then_some(()))
+        })
     }
 
     /// The longest that any client waits between two confirmed frames, in frames, while `action` is carried out.
-    fn longest_wait(&mut self, clients: u32, round: u32, action: impl FnOnce(&mut Self) -> Result<()>) -> Result<f64> {
-        let name = format!("round-{round}");
-        let crowd = Crowd { name: &name, real: clients, light: 0, input_frames: 3, input_seconds: 120 };
-        let bots = crowd.start(Command::new(self.executable).args(["bot", &self.address]))?;
+    fn longest_wait(&mut self, clients: u32, name: &str, action: impl FnOnce(&mut Self) -> Result<()>) -> Result<f64> {
+        let crowd = Crowd { name, real: clients, light: 0, input_frames: 3, input_seconds: 120 };
+        let bots = crowd.start(Command::new(self.executable).args(["bot", &self.address, "--retry", "60"]))?;
         pause(MARGIN).and_then(|()| action(self)).and_then(|()| pause(MARGIN))?;
-        let reports = bots.stop_after((round > 0).into())?;
+        let reports = bots.stop_after((name != FIRST_ROUND).into())?;
         self.processes.iter_mut().try_for_each(Process::check_running)?;
         Ok(percentile(reports.each("longest_wait_ms"), 100) * f64::from(FPS) / 1000.0)
     }
@@ -120,18 +126,16 @@ pub fn run(executable: &Path, options: &Options) -> Result<()> {
     for &objects in &options.objects {
         let mut cluster = Cluster::start(executable, nats.trim(), objects)?;
         cluster.move_to(NODES[0])?;
-        let still = cluster.longest_wait(options.clients, 0, |_| pause(4 * MARGIN))?;
+        let still = cluster.longest_wait(options.clients, FIRST_ROUND, |_| pause(4 * MARGIN))?;
         let (mut waits, mut seconds) = (Vec::new(), Vec::new());
         for round in 1..=options.moves {
-            waits.push(cluster.longest_wait(options.clients, round, |cluster| {
+            waits.push(cluster.longest_wait(options.clients, &format!("round-{round}"), |cluster| {
                 let start = Instant::now();
                 cluster.move_to(NODES[round as usize % 2]).map(|()| seconds.push(start.elapsed().as_secs_f64()))
             })?);
         }
-        let after_kill = cluster.longest_wait(options.clients, options.moves + 1, |cluster| {
-            cluster.kill(options.moves as usize % 2);
-            pause(RECOVERY)
-        })? / f64::from(FPS);
+        let kill = |cluster: &mut Cluster<'_>| cluster.kill(options.moves as usize % 2, options.clients);
+        let after_kill = cluster.longest_wait(options.clients, LAST_ROUND, kill)? / f64::from(FPS);
         let [median, worst] = [50, 100].map(|percent| percentile(waits.iter().copied(), percent));
         let (size, seconds) = (f64::from(objects), percentile(seconds, 50));
         println!("| {} | {still:.1} | {median:.1} | {worst:.1} | {seconds:.1} | {after_kill:.1} |", grouped(size));
