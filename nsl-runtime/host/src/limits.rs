@@ -17,6 +17,9 @@ pub struct ServerLimits {
     pub connections: usize,
     /// Connections at once from one IPv4 address or IPv6 /64. With `None` it is 64, and loopback has no limit.
     pub connections_per_address: Option<usize>,
+    /// New connections from one such address, after a first burst of as many as it may have at once. With `None` it is
+    /// 20, and loopback has no limit.
+    pub connections_per_second: Option<u32>,
     /// The time for the transport's handshake, and again for the login. 5 seconds by default.
     pub handshake: Duration,
     /// The size of one input, which also sets the size of the largest message. 1,024 by default.
@@ -37,6 +40,7 @@ pub struct ServerLimits {
 
 impl ServerLimits {
     pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 64;
+    pub(crate) const CONNECTIONS_PER_SECOND: u32 = 20;
 }
 
 impl Default for ServerLimits {
@@ -45,6 +49,7 @@ impl Default for ServerLimits {
         ServerLimits {
             connections: 4096,
             connections_per_address: None,
+            connections_per_second: None,
             handshake: session.handshake,
             input_bytes: session.input_bytes,
             inputs_per_second: session.inputs_per_second,

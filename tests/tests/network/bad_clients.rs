@@ -134,6 +134,35 @@ fn a_player_that_floods_or_never_reads_is_dropped() {
 }
 
 #[test]
+fn a_web_socket_may_ping_but_not_flood_with_pings() {
+    let bench = Bench::new();
+    let server = bench.serve("--listen ws://:0 --handshake-timeout 600 --log-level debug");
+    let (mut stream, mut heard) = (send(server.address(), UPGRADE), Vec::new());
+    let mut hear = |stream: &mut TcpStream, end: &[u8]| {
+        while !heard.ends_with(end) {
+            assert_eq!(stream.take(1).read_to_end(&mut heard).unwrap(), 1);
+        }
+    };
+    let ping = b"\x89\x81\0\0\0\0p";
+    hear(&mut stream, b"\r\n\r\n");
+    stream.write_all(ping).unwrap();
+    hear(&mut stream, b"\x8a\x01p");
+    stream.write_all(&ping.repeat(200)).unwrap();
+    assert_is_closed(stream);
+    server.process.wait_until("cause", || server.process.stderr().contains("too many pings").then_some(()));
+}
+
+#[test]
+fn an_address_that_connects_too_often_is_turned_away_for_a_while() {
+    let bench = Bench::new();
+    let server = bench.serve("--max-connection-rate 2");
+    (0..50).for_each(|_| drop(connect(server.address())));
+    server.process.wait_until("refusal", || server.process.stderr().contains("connection rate").then_some(()));
+    let tries = || (bench.run(&format!("bot {} --frames 1", server.address())).code == Some(0)).then_some(());
+    server.process.wait_until("turn", tries);
+}
+
+#[test]
 fn the_limits_on_connections_count_all_transports_and_free_their_places() {
     for limit in ["--max-connections", "--max-connections-per-address"] {
         let bench = Bench::new();

@@ -22,10 +22,13 @@ pub fn serve() -> Command {
         .arg(file("cert", "FILE").help("The certificate chain for quic:// and wss://, in PEM [default: generated]"))
         .arg(file("key", "FILE").requires("cert").help("Its private key, in PEM [default: in the same file]"))
         .arg(flag("web").help("Also serve the game as a web page, at every address but quic://"));
-    let per_address = format!("{}, and no limit for loopback", ServerLimits::CONNECTIONS_PER_ADDRESS);
+    let [per_address, per_second] =
+        [ServerLimits::CONNECTIONS_PER_ADDRESS, ServerLimits::CONNECTIONS_PER_SECOND as usize]
+            .map(|most| format!("{most}, and no limit for loopback"));
     let limits = [
         limit("max-connections", "Connections at once", usual.connections),
         limit("max-connections-per-address", "Connections from one IPv4 address or IPv6 /64", per_address),
+        limit("max-connection-rate", "New connections a second from one such address", per_second),
         limit("max-input-bytes", "The size of one input", usual.input_bytes),
         limit("max-input-rate", "Inputs a second from one client", usual.inputs_per_second),
         limit("max-read-rate", "Bytes a second that are read from one connection", usual.read_bytes_per_second),

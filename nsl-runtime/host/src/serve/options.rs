@@ -17,6 +17,7 @@ pub fn limits(matches: &ArgMatches, console: &Console) -> ServerLimits {
     let size = |name| number(name).map(|number| number as usize);
     let time = |name| matches.get_one(name).copied();
     limits.connections_per_address = size("max-connections-per-address");
+    limits.connections_per_second = number("max-connection-rate");
     limits.handshake = time("handshake-timeout").unwrap_or(limits.handshake);
     limits.input_bytes = number("max-input-bytes").unwrap_or(limits.input_bytes);
     limits.inputs_per_second = number("max-input-rate").unwrap_or(limits.inputs_per_second);

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::{self, SocketAddr, ToSocketAddrs};
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -128,7 +129,7 @@ async fn accept_tcp(
     loop {
         match listener.accept().await {
             Ok((stream, peer)) => {
-                if let Some(pass) = gate.admit(peer.ip()) {
+                if let Some(pass) = gate.admit(peer.ip(), Instant::now()) {
                     welcome(&board, pass, peer, shake_hands(stream, upgrade.clone(), site.clone(), board.limits));
                 }
             }
@@ -177,7 +178,7 @@ async fn accept_quic(endpoint: quinn::Endpoint, gate: Arc<Gate>, board: Rc<Board
         if !incoming.remote_address_validated() {
             // This costs a round trip, and keeps a forged address from taking up a place.
             let _ = incoming.retry();
-        } else if let Some(pass) = gate.admit(peer.ip()) {
+        } else if let Some(pass) = gate.admit(peer.ip(), Instant::now()) {
             let handshake = async move {
                 let connection = incoming.await?;
                 // Only now, since a hello that waits behind a lost handshake packet makes the line seem very slow.
