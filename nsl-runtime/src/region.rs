@@ -56,6 +56,16 @@ impl Region {
         self.store.border.write(out);
     }
 
+    /// What writes it later, as it is now.
+    pub fn defer_writing(&self) -> impl FnOnce(&mut Writer) + Send + use<> {
+        let (image, mut border) = (self.store.defer_image(), Writer::default());
+        self.store.border.write(&mut border);
+        move |out| {
+            out.blob(&image());
+            out.bytes.append(&mut border.bytes);
+        }
+    }
+
     /// Exchanges all its state for what [`Region::write`] gave.
     pub fn read(&mut self, from: &mut Reader<'_>) -> Result<(), Malformed> {
         self.founded = 0;

@@ -41,6 +41,8 @@ pub(crate) trait Objects: Any + Send + Sync {
     /// Cuts the column short, or fills it up with blank objects.
     fn resize(&mut self, length: usize);
 
+    fn copy(&self) -> Column;
+
     /// Moves an object in from another column, and leaves a blank one there.
     fn place(&mut self, position: usize, from: &mut Column, index: usize);
 
@@ -123,6 +125,10 @@ fn table<C: Class>(globals: &mut dyn Globals) -> &mut Table<C> {
 impl<C: Class> Objects for Vec<C> {
     fn resize(&mut self, length: usize) {
         self.resize_with(length, C::default);
+    }
+
+    fn copy(&self) -> Column {
+        Column(Box::new(self.clone()))
     }
 
     fn place(&mut self, position: usize, from: &mut Column, index: usize) {

@@ -52,6 +52,17 @@ impl Directory {
         Directory { classes: (0..classes).map(|_| Slots::default()).collect(), alive: 0 }
     }
 
+    /// A copy that knows what is in each slot, but can neither search nor change.
+    pub fn listing(&self) -> Directory {
+        let listed = |Slots { ids, positions, statuses, .. }: &Slots| Slots {
+            ids: ids.clone(),
+            positions: positions.clone(),
+            statuses: statuses.clone(),
+            ..Slots::default()
+        };
+        Directory { classes: self.classes.iter().map(listed).collect(), alive: self.alive }
+    }
+
     pub fn alive(&self) -> usize {
         self.alive
     }

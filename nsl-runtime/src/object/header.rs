@@ -8,7 +8,7 @@ use crate::record::{Answer, Record};
 /// The wake frame of an object that no timer will wake.
 pub(crate) const NEVER: u64 = u64::MAX;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Header {
     pub stream: Stream,
     /// The frame in which it runs next, unless mail wakes it sooner.

@@ -11,7 +11,7 @@ pub(crate) type Letter = (u64, Parcel);
 #[derive(Debug, Default)]
 pub(crate) struct Mailbox(Option<Box<Queues>>);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Queues {
     by_type: Vec<Queue>,
     waiting: u32,
@@ -21,7 +21,7 @@ struct Queues {
     arrivals: u64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Queue {
     number: u16,
     messages: VecDeque<Letter>,
@@ -101,6 +101,13 @@ impl Mailbox {
 
     fn queues(&self) -> &[Queue] {
         self.0.as_ref().map_or(&[], |queues| &queues.by_type)
+    }
+}
+
+impl Clone for Mailbox {
+    /// Queues that have been drained are left behind.
+    fn clone(&self) -> Mailbox {
+        Mailbox(self.0.as_ref().filter(|queues| queues.waiting > 0 || queues.overflowed).cloned())
     }
 }
 

@@ -6,6 +6,7 @@ use crate::error::Stopped;
 use crate::program::Program;
 use crate::settings::{Options, Settings};
 use crate::simulation::Simulation;
+use crate::store::Store;
 
 /// The bytes of a snapshot, checked but not yet made into a world.
 #[derive(Debug)]
@@ -49,13 +50,27 @@ impl Checkpoint {
     }
 }
 
+fn snapshot(program: &Program, settings: &Settings, image: &[u8]) -> Vec<u8> {
+    let mut out = description::begin(FileKind::Snapshot, program, settings);
+    out.section(Section::STATE, image);
+    out.section(Section::END, &[]);
+    out.bytes
+}
+
 impl Simulation {
     /// The bytes of a snapshot. Equal worlds give equal bytes.
     pub fn save(&self) -> Result<Vec<u8>, Stopped> {
-        let mut out = description::begin(FileKind::Snapshot, self.program(), self.settings());
-        out.section(Section::STATE, &self.image()?);
-        out.section(Section::END, &[]);
-        Ok(out.bytes)
+        Ok(snapshot(self.program(), self.settings(), &self.image()?))
+    }
+
+    /// What gives those bytes later, on any thread, whatever the world does meanwhile. It takes a shallow copy of each
+    /// object, and so gives `None` for a world that is larger than about `most_objects`.
+    pub fn save_later(&self, most_objects: usize) -> Result<Option<impl FnOnce() -> Vec<u8> + Send + use<>>, Stopped> {
+        if self.stores().map(Store::size_of_copy).sum::<usize>() > most_objects {
+            return Ok(None);
+        }
+        let (program, settings, image) = (self.program(), self.settings().clone(), self.defer_image()?);
+        Ok(Some(move || snapshot(program, &settings, &image())))
     }
 
     /// Brings back a world that was [saved](Simulation::save), with the settings that it had.

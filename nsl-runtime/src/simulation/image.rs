@@ -7,16 +7,33 @@ use crate::border::Place;
 use crate::codec::{Data, Malformed, Reader, Writer};
 use crate::error::{StartError, Stopped};
 use crate::program::Program;
+use crate::region::Region;
 use crate::settings::{Options, Settings};
+use crate::step::with_deep_stack;
 
 impl Simulation {
     pub(crate) fn image(&self) -> Result<Vec<u8>, Stopped> {
+        let mut out = self.begin_image()?;
+        self.read_with_stack(|| self.regions.iter().for_each(|region| region.write(&mut out)));
+        Ok(out.bytes)
+    }
+
+    /// What gives the present image later.
+    pub(crate) fn defer_image(&self) -> Result<impl FnOnce() -> Vec<u8> + Send + use<>, Stopped> {
+        let (mut out, depth) = (self.begin_image()?, self.store().stack_depth());
+        let regions = self.read_with_stack(|| Vec::from_iter(self.regions.iter().map(Region::defer_writing)));
+        Ok(move || {
+            with_deep_stack(depth, || regions.into_iter().for_each(|write| write(&mut out)));
+            out.bytes
+        })
+    }
+
+    fn begin_image(&self) -> Result<Writer, Stopped> {
         self.check_whole()?;
         let mut out = Writer::default();
         self.is_open().write(&mut out);
         out.sequence(self.regions.iter(), |region, out| region.place().write(out));
-        self.read_with_stack(|| self.regions.iter().for_each(|region| region.write(&mut out)));
-        Ok(out.bytes)
+        Ok(out)
     }
 
     /// Brings back the world whose [`Simulation::image`] this is.

@@ -91,6 +91,20 @@ impl Store {
         out.bytes
     }
 
+    /// What gives the present image later. Arrays, maps and strings are shared with the store until it changes them.
+    pub fn defer_image(&self) -> impl FnOnce() -> Vec<u8> + Send + use<> {
+        let mut copy = Store::new(self.program, self.rules.limits, 0, self.rules.place.clone());
+        (copy.frame, copy.directory, copy.headers) = (self.frame, self.directory.listing(), self.headers.clone());
+        (copy.watches, copy.players) = (self.watches.listing(), self.players.listing());
+        copy.classes.iter_mut().zip(&self.classes).for_each(|(copy, class)| copy.objects = class.objects.get().copy());
+        move || copy.write_image()
+    }
+
+    /// About what that costs, counted in objects.
+    pub fn size_of_copy(&self) -> usize {
+        self.directory.slots_by_class().sum::<usize>() + self.watches.len() + self.players.count_links() / 2
+    }
+
     /// Fills a store that has no objects.
     pub fn read_image(&mut self, image: &[u8]) -> Result<(), Malformed> {
         let (ids, objects) = self.read_identifiers(image)?;

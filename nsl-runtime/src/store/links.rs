@@ -36,12 +36,16 @@ impl Link {
 }
 
 /// A player's links, in no meaningful order. They are only to living objects, and have right hints.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Links(HashTable<(Ref, Link)>);
 
 impl Links {
     pub fn get(&self, id: Ref) -> Link {
         self.0.find(id.spread(), |&(linked, _)| linked == id).map_or(Link::NONE, |&(_, link)| link)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Ref, Link)> {

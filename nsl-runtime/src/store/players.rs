@@ -24,7 +24,7 @@ pub(crate) struct Standing {
     pub sees_all: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Player {
     name: Str,
     pub standing: Standing,
@@ -126,6 +126,15 @@ impl Players {
 
     pub fn forget_relinked(&mut self) {
         self.by_name.iter_mut().for_each(|player| player.relinked.clear());
+    }
+
+    /// A copy that can only be written.
+    pub(super) fn listing(&self) -> Players {
+        Players { by_name: self.by_name.clone(), ..Players::default() }
+    }
+
+    pub(super) fn count_links(&self) -> usize {
+        self.by_name.iter().map(|player| player.links.len()).sum()
     }
 
     pub(super) fn hash(&self) -> u64 {

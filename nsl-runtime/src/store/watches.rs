@@ -28,6 +28,15 @@ impl Watches {
         self.by_watcher.remove(&(watcher, watched))
     }
 
+    /// A copy that knows only what each object watches.
+    pub fn listing(&self) -> Watches {
+        Watches { by_watcher: self.by_watcher.clone(), by_watched: BTreeSet::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.by_watcher.len()
+    }
+
     pub fn has(&self, watcher: Ref, watched: Ref) -> bool {
         self.by_watcher.contains(&(watcher, watched))
     }

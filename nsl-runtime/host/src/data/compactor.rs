@@ -1,4 +1,5 @@
-//! The thread that makes checkpoints. It runs finished logs on a copy of the world, so the live one never pauses.
+//! The thread that makes checkpoints. It writes a copy of the live world, or else runs finished logs on the last
+//! checkpoint, so that the live world never pauses for long.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::Receiver;
@@ -21,18 +22,19 @@ pub struct Job {
     pub frame: u64,
     /// How many logs have been finished up to that frame.
     pub number: u64,
-    /// The live world, if the files could not be brought forward last time.
-    pub snapshot: Option<Vec<u8>>,
+    /// Gives the bytes of the live world, if that was quick to copy or the files could not be brought forward last time.
+    pub snapshot: Option<Box<dyn FnOnce() -> Vec<u8> + Send>>,
 }
 
 pub fn run(shared: &Shared, threads: usize, jobs: &Receiver<Job>) {
     let mut done = 0;
     while let Ok(first) = jobs.recv() {
-        // The newest covers those before it.
-        let mut job = jobs.try_iter().fold(first, |old, new| if old.snapshot.is_some() { old } else { new });
+        // The newest covers those before it, unless it needs their files.
+        let newer = |old: Job, new: Job| if old.snapshot.is_some() && new.snapshot.is_none() { old } else { new };
+        let mut job = jobs.try_iter().fold(first, newer);
         let began = Instant::now();
         let is_behind = || shared.finished_logs.load(Relaxed) - done >= BACKLOG;
-        let mut made = Ok(job.snapshot.take());
+        let mut made = Ok(job.snapshot.take().map(|save| save()));
         if matches!(made, Ok(None)) && !is_behind() {
             made = in_spare_time(|| bring_forward(shared, job.frame, 1, &|| !is_behind()));
         }

@@ -18,6 +18,8 @@ use super::syncer::{self, OpenLog, Turn};
 
 /// A log is finished early once it is this large.
 const LOG_BYTES: usize = 64 << 20;
+/// A fifth of what one core can copy, so that a checkpoint's copy takes at most about that much of its frame.
+const COPIED_OBJECTS_PER_SECOND: usize = 3_000_000;
 
 /// Keeps a running world in its folder. Dropping it loses nothing; [`Journal::close`] makes the next start quicker.
 pub struct Journal {
@@ -25,7 +27,10 @@ pub struct Journal {
     writer: LogWriter,
     log: OpenLog,
     log_bytes: usize,
+    logged_frame: u64,
     frames_per_log: u64,
+    /// A world with more objects is not copied for a checkpoint, but run again from the last one.
+    pub(super) most_copied: usize,
     turns: Option<Sender<Turn>>,
     threads: Vec<JoinHandle<()>>,
 }
@@ -48,7 +53,18 @@ impl Journal {
         let compactor = spawn("nsl-checkpoint", &shared, move |shared| compactor::run(shared, threads, &next_jobs))?;
         let frames_per_log = ((interval.as_secs_f64() * f64::from(world.fps())) as u64).max(1);
         let (turns, threads) = (Some(turns), vec![syncer, compactor]);
-        Ok(Journal { shared, writer, log, log_bytes: 0, frames_per_log, turns, threads })
+        let most_copied = COPIED_OBJECTS_PER_SECOND / world.fps() as usize;
+        Ok(Journal {
+            shared,
+            writer,
+            log,
+            log_bytes: 0,
+            logged_frame: world.frame(),
+            frames_per_log,
+            most_copied,
+            turns,
+            threads,
+        })
     }
 
     /// Logs the frame that has just run. After an error, nobody may be told of that frame or of any later one.
@@ -58,7 +74,7 @@ impl Journal {
         self.writer.record(world, inputs);
         let bytes = self.writer.take_bytes();
         self.log_bytes += bytes.len();
-        let mut written = write(&self.shared.folder, &self.log, &bytes);
+        let mut written = write(&self.shared.folder, &self.log, &bytes).map(|()| self.logged_frame = world.frame());
         if world.frame() - self.log.after >= self.frames_per_log || self.log_bytes >= LOG_BYTES {
             written = written.and_then(|()| self.turn(world));
         }
@@ -70,12 +86,16 @@ impl Journal {
         self.shared.check()
     }
 
+    /// Whether the world's last frame is in the log.
+    pub fn has_logged(&self, world: &Simulation) -> bool {
+        world.frame() == self.logged_frame
+    }
+
     /// Leaves one checkpoint and no log, if the last frame is whole and logged.
     pub fn close(mut self, world: &Simulation) -> Result<()> {
         self.stop_threads();
         self.shared.check()?;
-        let is_logged = world.frame() == self.writer.frame();
-        let Some(Ok(snapshot)) = is_logged.then(|| world.save()) else { return Ok(()) };
+        let Some(Ok(snapshot)) = self.has_logged(world).then(|| world.save()) else { return Ok(()) };
         let folder = &self.shared.folder;
         folder.put_checkpoint(world.frame(), &snapshot).map_err(|DataError(message)| {
             DataError(format!("{message}\nNothing is lost: the log has every frame up to {}.", world.frame()))
@@ -100,7 +120,8 @@ impl Journal {
         let end = std::mem::replace(&mut self.writer, writer).finish(world);
         write(&self.shared.folder, &std::mem::replace(&mut self.log, next.clone()), &end)?;
         self.log_bytes = 0;
-        let snapshot = self.shared.needs_snapshot.swap(false, Relaxed).then(|| world.save().ok()).flatten();
+        let most = if self.shared.needs_snapshot.swap(false, Relaxed) { usize::MAX } else { self.most_copied };
+        let snapshot = world.save_later(most).ok().flatten().map(|save| Box::new(save) as _);
         let job = Job { frame: world.frame(), number: self.shared.finished_logs.fetch_add(1, Relaxed) + 1, snapshot };
         // A syncer that has ended has left its error for the next frame.
         let _ = self.turns.as_ref().map(|turns| turns.send(Turn { next, job }));

@@ -1,7 +1,7 @@
 //! A server's data folder: a checkpoint, and logs of the inputs since.
 //!
-//! The frame thread appends to a log ([`Journal`]), a second thread makes that last (`syncer`), and a third turns
-//! finished logs into the next checkpoint (`compactor`). docs/formats.md describes the files.
+//! The frame thread appends to a log ([`Journal`]), a second thread makes that last (`syncer`), and a third makes
+//! the next checkpoint (`compactor`). docs/formats.md describes the files.
 
 mod compactor;
 mod error;

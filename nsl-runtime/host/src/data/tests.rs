@@ -98,6 +98,7 @@ const FIRST_CHECKPOINT: &str = "checkpoint-0000000000000";
 /// A checkpoint, a finished log of 10 frames, and another of 5.
 fn two_logs() -> (Files, Vec<u64>) {
     let mut kept = Kept::begin(TEN_FRAMES);
+    kept.journal.most_copied = 0;
     kept.journal.shared.is_closing.store(true, Relaxed);
     kept.run(15);
     kept.crash()
@@ -111,16 +112,22 @@ fn changed(files: &Files, name: &str, change: impl FnOnce(&mut Vec<u8>)) -> File
 
 #[test]
 fn the_folder_stays_small_and_always_has_the_last_frame() {
-    let mut kept = Kept::begin(TEN_FRAMES);
-    kept.run(205);
-    wait_until(|| kept.journal.checkpoint_frame() == 200);
-    assert_eq!(kept.journal.failed_checkpoints(), 0);
-    let (files, hashes) = kept.crash();
-    assert_eq!(
-        Vec::from_iter(files.keys()),
-        ["about", "checkpoint-0000000000200", "log-0000000000200", "ticket-secret"]
-    );
-    assert_eq!(restore(&files).unwrap(), (205, hashes[205]));
+    for most_copied in [0, usize::MAX] {
+        let mut kept = Kept::begin(TEN_FRAMES);
+        kept.journal.most_copied = most_copied;
+        kept.run(200);
+        let snapshot = kept.world.save().unwrap();
+        kept.run(5);
+        wait_until(|| kept.journal.checkpoint_frame() == 200);
+        assert_eq!(kept.journal.failed_checkpoints(), 0);
+        let (files, hashes) = kept.crash();
+        assert_eq!(
+            Vec::from_iter(files.keys()),
+            ["about", "checkpoint-0000000000200", "log-0000000000200", "ticket-secret"]
+        );
+        assert_eq!(files["checkpoint-0000000000200"], snapshot);
+        assert_eq!(restore(&files).unwrap(), (205, hashes[205]));
+    }
 }
 
 #[test]
@@ -223,6 +230,7 @@ fn a_folder_has_one_server_at_a_time() {
 #[test]
 fn a_world_that_its_log_does_not_explain_is_saved_directly() {
     let mut kept = Kept::begin(TEN_FRAMES);
+    kept.journal.most_copied = 0;
     kept.run(8);
     // As an impure native function would.
     kept.world.step(&kept.steer()).unwrap();
