@@ -25,6 +25,8 @@ pub struct Plan<'a> {
     pub load: Option<&'a Path>,
     /// Whether the world comes from a data folder.
     pub is_restored: bool,
+    /// Whether the last frame must not be saved, although it ran to its end.
+    pub is_last_frame_void: bool,
     save: Option<Destination>,
     record: Option<Destination>,
 }
@@ -45,7 +47,17 @@ impl<'a> Plan<'a> {
             }
         }
         let options = settings::options(matches)?;
-        Ok(Plan { program, matches, options, default_seed: 0, load: path("load"), is_restored: false, save, record })
+        Ok(Plan {
+            program,
+            matches,
+            options,
+            default_seed: 0,
+            load: path("load"),
+            is_restored: false,
+            is_last_frame_void: false,
+            save,
+            record,
+        })
     }
 
     /// Starts or loads the world, and hands it to `work` on a stack that is deep enough for it.
@@ -123,17 +135,17 @@ impl<'a> Plan<'a> {
         console: &Console,
     ) -> Status {
         let status = |outcome: Result<()>| outcome.map_or_else(|failure| failure.report(console), |()| Status::Success);
-        let differed = ended.as_ref().is_err_and(|failure| failure.status == Status::Failed);
+        let is_void = self.is_last_frame_void || ended.as_ref().is_err_and(|failure| failure.status == Status::Failed);
         let ended = status(ended);
         let recorded = status(recording.map_or(Ok(()), Recording::finish));
-        let saved = status(self.save.map_or(Ok(()), |to| save(world, differed, &to, console)));
+        let saved = status(self.save.map_or(Ok(()), |to| save(world, is_void, &to, console)));
         ended.max(recorded).max(saved)
     }
 }
 
-fn save(world: &Simulation, differed: bool, to: &Destination, console: &Console) -> Result<()> {
+fn save(world: &Simulation, is_void: bool, to: &Destination, console: &Console) -> Result<()> {
     match world.save() {
-        Ok(bytes) if !differed => to.write(&bytes).map(drop).map_err(Failure::cannot("write", &to.path)),
+        Ok(bytes) if !is_void => to.write(&bytes).map(drop).map_err(Failure::cannot("write", &to.path)),
         _ => {
             console.note(&format!("{} was not written, since the last frame failed", to.path.display()));
             Ok(())

@@ -23,7 +23,7 @@ pub struct Reporter<'a> {
     console: &'a Console,
     program: &'static Program,
     shows_events: bool,
-    shows_hash: bool,
+    pub shows_hash: bool,
     /// Only with `--stats`.
     pub times: Option<FrameTimes>,
     /// Takes the place of the reports of faults.

@@ -113,15 +113,36 @@ fn a_full_disk_stops_the_server_before_a_client_hears_of_an_unlogged_frame() {
     let server = bench.command("serve --listen :0 --data world --set FPS=100 --grace 600 --history 100000");
     let mut limited = Command::new("sh");
     limited.args(["-c", r#"ulimit -f 64 && exec "$@""#, "sh"]).arg(server.get_program()).args(server.get_args());
-    limited.args(["--checkpoint-interval", "1000"]).current_dir(bench.0.path()).env_remove("NSL_TOKEN_SECRET");
+    limited.args(["--checkpoint-interval", "1000", "--save", "end.nsls", "--hash"]);
+    limited.current_dir(bench.0.path()).env_remove("NSL_TOKEN_SECRET");
     let process = Process::start(&mut limited);
     let server = Server { addresses: process.announced("listening", 1), process };
     let witness = witness(&bench, &server, "ann");
     let full = server.process.finish().exits_with(2).stderr_has("cannot write world/log-0000000000000");
 
+    assert!(!full.stdout.contains("hash") && !bench.0.path().join("end.nsls").exists(), "{full}");
+
     let seen = last_confirmed(witness);
     let restored = bench.serve(&format!("{KEPT} --frames 1")).process.finish().success();
     assert!(seen > 0 && restored_frame(&restored) >= seen, "{seen}\n{full}\n{restored}");
+}
+
+#[test]
+fn scripted_players_go_on_after_a_restart_and_need_no_connection() {
+    let bench = Bench::new();
+    let options = format!("--data world --seed 5 --set FPS=100 --grace 0 --hash {}", bench.dashes("ann", 10));
+    let halves = [12, 18].map(|frames| bench.serve(&format!("{options} --frames {frames}")).process.finish().success());
+    assert_eq!(halves.each_ref().map(|half| story(half, "ann")).concat(), whole_story(10));
+    let whole = bench.run("run --seed 5 --set FPS=100 --hash --inputs ann.jsonl --frames 30").success();
+    assert_eq!(halves[1].stdout.lines().last(), whole.stdout.lines().last());
+}
+
+#[test]
+fn a_server_that_cannot_listen_leaves_no_certificate() {
+    let bench = Bench::new();
+    let other = bench.serve("--listen quic://:0");
+    bench.run(&format!("serve --data world --listen {}", other.address())).exits_with(2).stderr_has("cannot listen");
+    assert_eq!(files(&bench, "world"), BTreeMap::new());
 }
 
 #[test]

@@ -52,13 +52,23 @@ fn a_guest_beside_tokens_cannot_take_a_players_name() {
     drop(player);
 }
 
+#[test]
+fn refusals_do_not_fill_the_log() {
+    let bench = bench();
+    let server = bench.serve("--token-secret-file secret");
+    bench.run(&format!("bot {} --count 0 --light 100", server.address())).exits_with(2).stderr_has("admits no guests");
+    let served = server.process.stop().success();
+    assert_eq!(served.stderr.matches("admits no guests").count(), 60, "{served}");
+}
+
 /// These servers run no frame, so they let nobody in.
 #[test]
-fn guests_need_a_flag_off_loopback() {
+fn guests_need_a_flag_and_tokens_an_audience_off_loopback() {
     let bench = bench();
     let serve = |options: &str| bench.run(&format!("serve --frames 0 --listen :0 --listen 0.0.0.0:0 {options}"));
     let refused = serve("").exits_with(2).stderr_has("is not on loopback").stderr_has("--guests");
     assert!(!refused.stderr.contains("listening"), "{refused}");
+    serve("--token-secret-file secret").exits_with(2).stderr_has("Give --audience NAME");
     serve("--guests").success();
     serve("--token-secret-file secret --audience eu").success();
 }

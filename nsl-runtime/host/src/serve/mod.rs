@@ -96,7 +96,10 @@ pub fn host<T>(
 
     let mut host = Host { service, script, reporter, recording };
     let ended = host.play_out(|world| world.frame() >= last_frame || interrupt.has_come() || console.is_closed());
-    let Host { mut service, reporter, recording, .. } = host;
+    let Host { mut service, mut reporter, recording, .. } = host;
+    if service.is_ahead_of_log() {
+        (plan.is_last_frame_void, reporter.shows_hash) = (true, false);
+    }
     service.shut_down();
     let closed = service.close_folder().map_err(Failure::from);
     let world = service.sessions.world_mut();

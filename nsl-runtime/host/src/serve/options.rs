@@ -75,10 +75,11 @@ pub fn listeners(
             return Err(Failure::unusable("--cert is given, but no --listen begins with quic:// or wss://"));
         }
         (Some(chain), key) => Some(Certificate::read(chain, key.unwrap_or(chain))?),
-        (None, _) if addresses.iter().any(Address::is_encrypted) => kept()?,
         (None, _) => None,
     };
-    Ok(Listeners::bind(addresses, certificate, Gate::new(limits))?)
+    let is_given = certificate.is_some();
+    let listeners = Listeners::bind(addresses, certificate, Gate::new(limits))?;
+    if is_given { Ok(listeners) } else { listeners.with_kept_certificate(kept) }
 }
 
 /// The lines that scripts wait for, with the addresses last.

@@ -112,19 +112,19 @@ impl<S: Script> ServerBuilder<S> {
         let (mut world, mut inputs) = self.world.into_raw();
         let mut is_restored = false;
         let folder = self.data.as_deref().map(DataFolder::open).transpose()?;
-        if let Some(folder) = &folder {
-            if let Some(restored) = restore(folder, &world)? {
-                // A server that ended before its first frame has not delivered them.
-                if restored.frame() != world.frame() || !folder.began_as(&mut world) {
-                    inputs.clear();
-                }
-                (world, is_restored) = (restored, true);
+        if let Some(folder) = &folder
+            && let Some(restored) = restore(folder, &world)?
+        {
+            // A server that ended before its first frame has not delivered them.
+            if restored.frame() != world.frame() || !folder.began_as(&mut world) {
+                inputs.clear();
             }
-            if self.certificate.is_none() && addresses.iter().any(Address::is_encrypted) {
-                self.certificate = Some(Certificate::kept_in(folder.path())?);
-            }
+            (world, is_restored) = (restored, true);
         }
+        let monitor = self.metrics.as_deref().map(Monitor::start).transpose()?;
+        let keeper = folder.as_ref().filter(|_| self.certificate.is_none()).map(DataFolder::path);
         let listeners = Listeners::bind(&addresses, self.certificate, Gate::new(&self.limits))?;
+        let listeners = listeners.with_kept_certificate(|| keeper.map(Certificate::kept_in).transpose())?;
         let addresses = listeners.addresses().iter().map(Address::to_string).collect();
         let fingerprint = listeners.certificate().map(Certificate::fingerprint);
         let setup = Setup {
@@ -134,7 +134,7 @@ impl<S: Script> ServerBuilder<S> {
             view_all: self.view_all,
             folder,
             checkpoint_interval: self.checkpoint_interval,
-            monitor: self.metrics.as_deref().map(Monitor::start).transpose()?,
+            monitor,
         };
         let mut service = Service::start(world, setup)?;
         service.clear_players(|_| is_restored);

@@ -138,6 +138,11 @@ impl Service {
         self.send_packets();
     }
 
+    /// Whether the last frame could not be logged. It will run again after a restart, and perhaps differently.
+    pub fn is_ahead_of_log(&self) -> bool {
+        self.journal.as_ref().is_some_and(|journal| !journal.has_logged(self.sessions.world()))
+    }
+
     /// Ends the data folder with a checkpoint of the last frame, and releases it.
     pub fn close_folder(&mut self) -> Result<(), DataError> {
         self.journal.take().map_or(Ok(()), |journal| journal.close(self.sessions.world()))

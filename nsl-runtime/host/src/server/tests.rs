@@ -28,6 +28,24 @@ fn a_server_goes_on_with_its_folders_world_and_certificate() {
 }
 
 #[test]
+fn messages_that_wait_in_the_given_world_arrive_once_however_often_the_server_starts() {
+    let steered = || {
+        let mut world = Arena::builder().rocks(0).start().unwrap();
+        let ship = world.view().all::<Ship>().next().unwrap().id();
+        world.send(ship, Steer { direction: vec2(1, 0) });
+        world
+    };
+    let (folder, mut expected) = (TempDir::new().unwrap(), steered());
+    drop(start(steered(), &folder).unwrap());
+    // By the last start the ship has turned back from the edge, so a second message would show.
+    for frames in [45, 1] {
+        let mut server = start(steered(), &folder).unwrap();
+        (0..frames).for_each(|_| assert!(server.step().is_ok() && expected.step().is_ok()));
+        assert_eq!(server.hash(), expected.hash());
+    }
+}
+
+#[test]
 fn a_folder_of_another_program_is_refused_untouched() {
     let folder = TempDir::new().unwrap();
     let race = nsl_example::race::Race::builder().start().unwrap();

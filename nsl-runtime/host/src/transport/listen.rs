@@ -2,7 +2,6 @@
 
 use std::io;
 use std::net::{self, SocketAddr, ToSocketAddrs};
-use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -59,6 +58,18 @@ impl Listeners {
             listeners.sockets.push((address.at(place), socket));
         }
         Ok(listeners)
+    }
+
+    /// Exchanges a generated certificate for one that outlasts a restart, if `kept` has that. It is asked only now, so
+    /// that a server which cannot listen writes nothing.
+    pub fn with_kept_certificate<E>(
+        mut self,
+        kept: impl FnOnce() -> Result<Option<Certificate>, E>,
+    ) -> Result<Listeners, E> {
+        if self.certificate.is_some() {
+            self.certificate = kept()?.or(self.certificate);
+        }
+        Ok(self)
     }
 
     /// With their real ports.
