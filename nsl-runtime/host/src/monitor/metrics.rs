@@ -18,6 +18,7 @@ type Levels = Family<[(&'static str, &'static str); 1], Level>;
 pub struct Metrics {
     pub frame_seconds: Histogram,
     pub frame: Level,
+    pub frames_per_write: Level,
     pub objects: Levels,
     pub faults: Counter,
     pub clients: Level,
@@ -57,6 +58,7 @@ impl Metrics {
         Metrics {
             frame_seconds,
             frame: add(registry, "frame", "The last frame that has run"),
+            frames_per_write: add(registry, "frames_per_write", "How many frames a client is sent at a time"),
             objects: add(registry, "objects", "Living objects"),
             faults: add(registry, "faults", "Objects that have faulted"),
             clients: add(registry, "clients", "Players that are connected"),

@@ -67,6 +67,10 @@ impl Monitor {
         self.http.address
     }
 
+    pub fn note_frames_per_write(&self, frames: u32) {
+        self.metrics.frames_per_write.set(frames.into());
+    }
+
     /// Notes a frame whose work began at `began` and has just ended.
     pub fn frame(&self, sessions: &net::Server, totals: Totals, journal: Option<&Journal>, began: Instant) {
         let (metrics, world, now) = (&self.metrics, sessions.world(), Instant::now());

@@ -48,6 +48,10 @@ impl LogRation {
 }
 
 impl SessionLog {
+    pub fn connections(&self) -> usize {
+        self.peers.len()
+    }
+
     pub fn note_arrival(&mut self, connection: ConnectionId, news: &News) {
         match news {
             News::Opened { peer, .. } => _ = self.peers.insert(connection, *peer),

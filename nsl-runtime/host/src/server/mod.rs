@@ -1,6 +1,7 @@
 //! A world that clients can join.
 
 mod builder;
+mod bundles;
 mod log;
 mod pace;
 mod service;

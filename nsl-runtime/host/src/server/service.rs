@@ -9,6 +9,7 @@ use nsl_runtime::{Client, Stopped};
 use tracing::warn;
 
 use super::SessionLog;
+use super::bundles::Bundles;
 use super::pace::Pace;
 use crate::data::{DataError, DataFolder, Journal};
 use crate::monitor::Monitor;
@@ -52,6 +53,7 @@ pub struct Service {
     pub monitor: Option<Monitor>,
     journal: Option<Journal>,
     hub: Hub,
+    bundles: Bundles,
     epoch: Instant,
     frame_began: Instant,
     log: SessionLog,
@@ -85,6 +87,7 @@ impl Service {
         let epoch = Instant::now();
         Ok(Service {
             hub: Hub::start(line_limits(&limits, &settings), Some(listeners))?,
+            bundles: Bundles::new(world.fps(), limits.lag_frames),
             pace: Pace::new(world.fps(), epoch),
             sessions: net::Server::new(world, settings, ticket_secret, authenticator),
             monitor,
@@ -117,16 +120,18 @@ impl Service {
     /// Tells the clients of the last frame.
     pub fn publish(&mut self) {
         self.send_packets();
+        self.bundles.end_frame(self.frame_began.elapsed(), self.log.connections());
         if let Some(monitor) = &self.monitor {
+            monitor.note_frames_per_write(self.bundles.frames());
             monitor.frame(&self.sessions, self.log.totals, self.journal.as_ref(), self.frame_began);
         }
     }
 
     fn send_packets(&mut self) {
-        while let Some((connection, packet)) = self.sessions.poll_packet() {
+        self.bundles.pass(std::iter::from_fn(|| self.sessions.poll_packet()), |connection, packet| {
             self.log.note_packet(&packet);
             self.hub.send(connection, packet);
-        }
+        });
         self.hub.flush();
         self.log_notices();
     }
