@@ -27,7 +27,8 @@ use crate::transport::{Address, Hub, News, Target};
 
 /// How often a bot is updated, like a game that draws 250 pictures a second.
 const TICK: Duration = Duration::from_millis(4);
-/// A light bot is updated when something arrives, and else only in every so many ticks.
+/// Light bots have longer ticks. One is updated when something has arrived, and else only in every so many of them.
+const LIGHT_TICK: Duration = Duration::from_millis(16);
 const LIGHT_TICKS: u64 = 16;
 /// How many of a thread's bots join at one time, so that no handshake times out behind the others.
 const MOST_JOINING: usize = 48;
@@ -112,6 +113,7 @@ fn run_on_threads(bots: &mut [Bot], stage: &Stage<'_>, interrupt: &Interrupt) ->
 
 fn run(bots: &mut [Bot], mut hub: Hub, stage: &Stage<'_>, interrupt: &Interrupt) {
     let (mut owners, mut has_news) = (HashMap::new(), vec![false; bots.len()]);
+    let tick_time = if bots[0].is_light { LIGHT_TICK } else { TICK };
     for tick in 0u64.. {
         if interrupt.has_come() || bots.iter().all(|bot| bot.outcome.is_some()) {
             break;
@@ -135,7 +137,7 @@ fn run(bots: &mut [Bot], mut hub: Hub, stage: &Stage<'_>, interrupt: &Interrupt)
             }
         }
         hub.flush();
-        thread::sleep(TICK.saturating_sub(now.elapsed()));
+        thread::sleep(tick_time.saturating_sub(now.elapsed()));
     }
     bots.iter_mut().for_each(|bot| bot.stop(&mut hub));
 }
