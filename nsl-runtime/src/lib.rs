@@ -94,6 +94,7 @@
 pub mod abi;
 mod api;
 mod border;
+mod cache;
 mod client;
 #[cfg(feature = "cluster")]
 #[doc(hidden)]

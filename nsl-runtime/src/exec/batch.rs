@@ -3,9 +3,31 @@
 use nsl_std::Stream;
 
 use super::{Cx, Lane, Run, SavedRows, Stall, Trap};
+use crate::cache::prefetch_at;
 use crate::id::Ref;
 use crate::object::{Header, Heed, NEVER};
 use crate::output::OutputKind;
+
+/// How many positions ahead of the running object its neighbours are taken to reach.
+const NEIGHBOURHOOD: usize = 1024;
+
+/// Where the rows of a table are in memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows {
+    start: usize,
+    row_bytes: usize,
+    pub bytes: usize,
+}
+
+impl Rows {
+    pub(super) fn of<T>(rows: &[T]) -> Rows {
+        Rows { start: rows.as_ptr().addr(), row_bytes: size_of::<T>(), bytes: size_of_val(rows) }
+    }
+
+    fn prefetch(self, id: Ref) {
+        prefetch_at(self.start + id.slot() * self.row_bytes, self.row_bytes.min(64));
+    }
+}
 
 /// The due objects within consecutive positions of a class.
 pub(crate) struct Batch<'a> {
@@ -17,6 +39,9 @@ pub(crate) struct Batch<'a> {
     pub headers: &'a mut [Header],
     /// Where the objects are copied before they run, if there is a history.
     pub saved: Option<&'a mut SavedRows>,
+    /// Their table, if it is too large for the cache and they are in the order of their neighbours. They then read
+    /// those that run about when they do, whose rows can be asked for ahead.
+    pub rows: Option<Rows>,
 }
 
 impl Batch<'_> {
@@ -24,6 +49,9 @@ impl Batch<'_> {
     pub fn begin(&mut self, cx: &mut Cx<'_>) -> Option<usize> {
         loop {
             let place = *self.due.split_off_first()? as usize - self.first_position;
+            if let Some(rows) = self.rows {
+                self.ids.get(place + NEIGHBOURHOOD).into_iter().for_each(|&id| rows.prefetch(id));
+            }
             let header = &mut self.headers[place];
             if header.mailbox.overflowed() {
                 if cx.environment.horizon.is_some_and(|horizon| horizon.is_guess) {

@@ -5,7 +5,8 @@
 use std::any::Any;
 use std::ops::{Deref, DerefMut};
 
-use super::{Batch, Caught, Class, Cx, Globals, Table, Trap, profile};
+use super::{Batch, Caught, Class, Cx, Globals, Rows, Table, Trap, profile};
+use crate::cache::prefetch;
 use crate::codec::{Malformed, Reader, Writer};
 use crate::id::Ref;
 use crate::object::{Letter, SavedHeader};
@@ -54,6 +55,11 @@ pub(crate) trait Objects: Any + Send + Sync {
 
     /// Starts or stops sending every read of the class down the path that logs it.
     fn toggle_logging(&self, globals: &mut dyn Globals);
+
+    /// Where readers find the objects.
+    fn rows(&self, globals: &mut dyn Globals) -> Rows;
+
+    fn prefetch(&self, position: usize);
 
     /// Writes the shared fields of an object as readers see them.
     fn share_published(&self, slot: usize, globals: &mut dyn Globals, out: &mut Writer);
@@ -156,6 +162,14 @@ impl<C: Class> Objects for Vec<C> {
     fn toggle_logging(&self, globals: &mut dyn Globals) {
         let Table { rows, logged_rows } = table::<C>(globals);
         std::mem::swap(rows, logged_rows);
+    }
+
+    fn rows(&self, globals: &mut dyn Globals) -> Rows {
+        Rows::of(&table::<C>(globals).rows)
+    }
+
+    fn prefetch(&self, position: usize) {
+        prefetch(&self[position]);
     }
 
     fn share_published(&self, slot: usize, globals: &mut dyn Globals, out: &mut Writer) {

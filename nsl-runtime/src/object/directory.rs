@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use hashbrown::HashTable;
 
+use crate::cache::prefetch;
 use crate::id::{Handle, Ref};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,6 +89,13 @@ impl Directory {
     #[inline]
     pub fn position(&self, handle: Handle) -> usize {
         self.classes[handle.class()].positions[handle.slot()] as usize
+    }
+
+    /// Asks for the identifier in a slot, if there is such a slot.
+    #[inline]
+    pub fn prefetch(&self, handle: Handle) {
+        let Some(slots) = self.classes.get(handle.class()) else { return };
+        slots.positions.get(handle.slot()).into_iter().for_each(|&position| prefetch(&slots.ids[position as usize]));
     }
 
     #[inline]

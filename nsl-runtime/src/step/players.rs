@@ -6,6 +6,7 @@ use nsl_std::Str;
 
 use super::Engine;
 use crate::border::Traveller;
+use crate::cache::prefetch;
 use crate::client::Client;
 use crate::exec::Lane;
 use crate::id::Ref;
@@ -54,7 +55,9 @@ impl Engine {
         requests.sort_by_key(|&(by, _)| by);
         let mut transfers = BTreeMap::new();
         // A command is for those who are there during the frame, so it comes before a test's joins, inputs and leaves.
-        for (_, request) in requests {
+        let mut requests = requests.into_iter();
+        while let Some((_, request)) = requests.next() {
+            prefetch_views(store, requests.as_slice());
             match request {
                 Input::Command(Client(Some(name)), _) if store.players.get(&name).is_none() => {}
                 Input::Command(Client(Some(name)), Command::Transfer(region)) => drop(transfers.insert(name, region)),
@@ -75,6 +78,19 @@ impl Engine {
         for (name, reason) in std::mem::take(&mut self.coming_kicks) {
             self.apply(store, &Input::Command(Client(Some(name)), Command::Kick(reason)));
         }
+    }
+}
+
+/// Asks for the player of the second of these, and for the links and the list of the first.
+fn prefetch_views(store: &Store, coming: &[(Ref, Input)]) {
+    let view = |place: usize| match coming.get(place) {
+        Some((_, Input::Command(Client(Some(name)), Command::View(ids)))) => Some((name, ids)),
+        _ => None,
+    };
+    view(1).into_iter().for_each(|(name, _)| store.players.prefetch(name));
+    if let Some((player, ids)) = view(0).and_then(|(name, ids)| Some((store.players.get(name)?, ids))) {
+        prefetch(ids.as_slice());
+        player.links.prefetch_all();
     }
 }
 
@@ -189,7 +205,10 @@ fn view(store: &mut Store, name: &Str, ids: &[Ref]) {
         let link = if is_listed && store.rules.is_ordinary(id.class()) { link.with(Link::SHOWN) } else { link };
         (link != old).then_some((id, link))
     });
-    Vec::from_iter(changed).into_iter().for_each(|(id, link)| store.set_link(name, id, link));
+    let changed = Vec::from_iter(changed);
+    new.iter().for_each(|id| store.directory.prefetch(id.handle()));
+    store.players.prefetch_links_to(changed.iter().map(|&(id, _)| id).chain(new.iter().copied()));
+    changed.into_iter().for_each(|(id, link)| store.set_link(name, id, link));
     new.into_iter().for_each(|id| show(store, name, id));
 }
 

@@ -2,7 +2,7 @@
 
 use super::Engine;
 use crate::codec::Writer;
-use crate::exec::{Batch, Cx, Environment, Lane, Part, SavedRows};
+use crate::exec::{Batch, Cx, Environment, Lane, Part, Rows, SavedRows};
 use crate::id::Ref;
 use crate::object::Header;
 use crate::store::Store;
@@ -19,6 +19,7 @@ const FRAMES_BETWEEN_REGROUPING: u32 = 32;
 /// Fewer objects, or lighter ones, do not read enough for their order to matter.
 const REGROUPED_OBJECTS: usize = 256;
 const REGROUPED_STEPS: u64 = 12;
+const CACHED_TABLE_BYTES: usize = 512 << 10;
 
 /// The due objects within consecutive positions of a class, and where they leave their results.
 struct Job<'a> {
@@ -28,18 +29,19 @@ struct Job<'a> {
     headers: &'a mut [Header],
     lane: &'a mut Lane,
     saved: Option<&'a mut SavedRows>,
+    rows: Option<Rows>,
 }
 
 impl Job<'_> {
     fn run(self, environment: &Environment<'_>, objects: impl FnOnce(Batch<'_>, &mut Cx<'_>)) {
-        let Job { due, first_position, ids, headers, lane, mut saved } = self;
+        let Job { due, first_position, ids, headers, lane, mut saved, rows } = self;
         if let Some(saved) = &mut saved {
             let places = due.iter().map(|&position| position as usize - first_position);
             saved.slots.extend(places.clone().map(|place| ids[place].handle().slot));
             saved.headers.extend(places.map(|place| headers[place].save()));
             lane.taken = Some(std::mem::take(&mut saved.taken));
         }
-        let batch = Batch { due, first_position, ids, headers, saved: saved.as_deref_mut() };
+        let batch = Batch { due, first_position, ids, headers, saved: saved.as_deref_mut(), rows };
         environment.with_context(lane, |cx| objects(batch, cx));
         if let Some((saved, taken)) = saved.zip(lane.taken.take()) {
             saved.taken = taken;
@@ -53,13 +55,15 @@ impl Engine {
         self.regroup(store);
         let job_steps = self.steps_per_job();
         self.lanes_in_use = self.assign_lanes(store, job_steps);
+        let tables = self.tables_to_prefetch(store);
         toggle_logging(store);
         let Store { frame, rules, directory, classes, headers, globals, horizon, .. } = store;
         let environment = Environment::for_frame(*frame, rules, directory).within(horizon.as_ref());
         let mut free_lanes = self.lanes.iter_mut().zip(&mut self.saved);
         let mut job = |due, first_position, ids, headers| {
             let (lane, saved) = free_lanes.next().expect("there is a lane for each job");
-            Job { due, first_position, ids, headers, lane, saved: saved.as_deref_mut() }
+            let rows = tables.iter().find(|(class, _)| *class == lane.class).map(|&(_, rows)| rows);
+            Job { due, first_position, ids, headers, lane, saved: saved.as_deref_mut(), rows }
         };
         let busy =
             classes.iter_mut().zip(headers).zip(&self.running).enumerate().filter(|(_, (_, due))| !due.is_empty());
@@ -115,12 +119,20 @@ impl Engine {
             return;
         }
         for (class, (due, cost)) in self.running.iter().zip(&self.costs).enumerate() {
-            let worthwhile = due.len() >= REGROUPED_OBJECTS && cost.is_some_and(|steps| steps >= REGROUPED_STEPS);
+            let worthwhile = is_worth_regrouping(due, *cost);
             if worthwhile || self.stress {
                 store.regroup(class, due);
                 self.frames_until_regrouping = if worthwhile { FRAMES_BETWEEN_REGROUPING } else { 0 };
             }
         }
+    }
+
+    /// Those of the regrouped classes that are too large for the cache, each after its class.
+    fn tables_to_prefetch(&self, store: &mut Store) -> Vec<(u16, Rows)> {
+        let classes = (0..).zip(&store.classes).zip(self.running.iter().zip(&self.costs));
+        let regrouped = classes.filter(|&(_, (due, &cost))| is_worth_regrouping(due, cost));
+        let tables = regrouped.map(|((number, class), _)| (number, class.objects.get().rows(&mut *store.globals)));
+        tables.filter(|(_, rows)| rows.bytes > CACHED_TABLE_BYTES).collect()
     }
 
     /// How much work to put into each job, unless the frame is best run on this thread alone.
@@ -159,6 +171,10 @@ impl Engine {
             self.costs[class] = Some(faded.max(steps / self.running[class].len() as u64));
         }
     }
+}
+
+fn is_worth_regrouping(due: &[u32], cost: Option<u64>) -> bool {
+    due.len() >= REGROUPED_OBJECTS && cost.is_some_and(|steps| steps >= REGROUPED_STEPS)
 }
 
 fn toggle_logging(store: &mut Store) {

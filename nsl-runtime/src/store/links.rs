@@ -2,7 +2,10 @@
 
 use hashbrown::HashTable;
 
+use crate::cache::{prefetch, prefetch_entry};
 use crate::id::Ref;
+
+const PREFETCHED: usize = 1024;
 
 /// What ties a player to one object: any of the flags below.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,6 +53,14 @@ impl Links {
 
     pub fn iter(&self) -> impl Iterator<Item = (Ref, Link)> {
         self.0.iter().copied()
+    }
+
+    pub fn prefetch(&self, id: Ref) {
+        prefetch_entry(&self.0, id.spread());
+    }
+
+    pub fn prefetch_all(&self) {
+        self.0.iter().take(PREFETCHED).for_each(prefetch);
     }
 
     /// Each link, and whether its object is in a list. Those of the list that have none go to `unlinked`.

@@ -2,6 +2,7 @@
 //! at a confirmed frame.
 
 use super::{Envelope, Store};
+use crate::cache::prefetch;
 use crate::codec::{Malformed, Reader, Writer};
 use crate::id::{Handle, Ref};
 use crate::object::{Header, Heed, NEVER, Status};
@@ -35,6 +36,17 @@ impl Store {
             watches: self.watches.watched_by(id),
         };
         Portrait { id, envelope, body: body.bytes }
+    }
+
+    #[inline]
+    pub fn prefetch_fields(&self, handle: Handle) {
+        self.classes[handle.class()].objects.get().prefetch(self.directory.position(handle));
+    }
+
+    pub fn prefetch_portrait(&self, handle: Handle) {
+        self.prefetch_fields(handle);
+        prefetch(self.header(handle));
+        self.directory.prefetch(handle);
     }
 
     /// Writes an object's shared fields as they are now, which readers may be yet to see.

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::Store;
 use super::history::Undo;
 use super::links::{Link, Links};
+use crate::cache::{prefetch, prefetch_entry};
 use crate::client::Client;
 use crate::codec::{Data, Malformed, Reader, Writer};
 use crate::id::Ref;
@@ -85,6 +86,16 @@ impl Entry {
 impl Players {
     pub fn get(&self, name: &Str) -> Option<&Player> {
         self.by_name.find(spread(name), |player| player.name == *name)
+    }
+
+    pub fn prefetch(&self, name: &Str) {
+        prefetch_entry(&self.by_name, spread(name));
+    }
+
+    /// Asks for what it takes to link these objects to a player, or to unlink them.
+    pub fn prefetch_links_to(&self, ids: impl Iterator<Item = Ref> + Clone) {
+        ids.clone().for_each(|id| prefetch_entry(&self.by_object, id.spread()));
+        ids.flat_map(|id| self.by_object.iter_hash(id.spread())).for_each(|(_, names)| prefetch(&names[..]));
     }
 
     fn get_mut(&mut self, name: &Str) -> Option<&mut Player> {

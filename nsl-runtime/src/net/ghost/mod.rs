@@ -8,6 +8,7 @@ mod splice;
 use self::layout::Piece;
 pub(super) use self::layout::{Layout, Shape};
 pub(super) use self::splice::Splice;
+use crate::cache::prefetch;
 use crate::codec::{Data, Malformed, Reader, Writer};
 
 /// Where a ghost was wrong in one frame.
@@ -60,6 +61,22 @@ impl Surprise {
     pub fn is_none(&self) -> bool {
         !self.has_ended && self.edits.is_empty()
     }
+
+    /// Asks for what lies this many pointers away, up to 3. What is nearer should have come by now.
+    #[inline]
+    pub fn prefetch(&self, distance: usize) {
+        if distance == 1 {
+            return prefetch(&self.edits[..]);
+        }
+        for (_, edit) in &self.edits {
+            match (edit, distance) {
+                (Edit::Whole(bytes), 2) => prefetch(&bytes[..]),
+                (Edit::List(splices), 2) => prefetch(&splices[..]),
+                (Edit::List(splices), _) => splices.iter().for_each(|splice| prefetch(&splice.elements[..])),
+                _ => {}
+            }
+        }
+    }
 }
 
 impl Ghost {
@@ -85,6 +102,35 @@ impl Ghost {
         self.parts.iter().any(|part| matches!(part, Part::Number { slope, .. } if *slope != 0))
     }
 
+    /// Like [`Surprise::prefetch`], up to 2.
+    #[inline]
+    pub fn prefetch(&self, distance: usize) {
+        if distance == 1 {
+            return prefetch(&self.parts[..]);
+        }
+        for part in &self.parts {
+            if let Part::Bytes(bytes) = part {
+                prefetch(&bytes[..]);
+            }
+        }
+    }
+
+    /// Whether it has these shared fields in `frame`, and only floats move. If so, `drift` has where each of those is in
+    /// the bytes, and its slope.
+    pub fn drifts_from(&self, layout: &Layout, frame: u64, fields: &[u8], drift: &mut Vec<(usize, i64)>) -> bool {
+        let mut from = Reader::plain(fields);
+        drift.clear();
+        self.parts.iter().zip(&layout.shapes).all(|(part, &shape)| match *part {
+            Part::Number { origin, slope } => {
+                drift.extend((slope != 0).then_some((fields.len() - from.rest().len(), slope)));
+                (slope == 0 || shape == Shape::Float)
+                    && matches!(layout.take(shape, &mut from), Piece::Number(it) if it == value_in(frame, origin, slope))
+            }
+            // No value's bytes are the start of another's.
+            Part::Bytes(ref bytes) => from.bytes(bytes.len()) == Ok(&bytes[..]),
+        })
+    }
+
     /// Sets the slopes of a ghost that is still, from the shared fields of the frame after `frame`.
     pub fn head_for(&mut self, layout: &Layout, frame: u64, next: &[u8]) {
         let mut next = Reader::plain(next);
@@ -99,11 +145,21 @@ impl Ghost {
     }
 
     /// Puts the ghost right for `frame`, and notes how. The fields of the frame after tell a step from a turn.
-    pub fn correct(&mut self, layout: &Layout, frame: u64, [fields, next]: [&[u8]; 2], edits: &mut Vec<(usize, Edit)>) {
+    pub fn correct<'a>(
+        &mut self,
+        layout: &Layout,
+        frame: u64,
+        [fields, next]: [&'a [u8]; 2],
+        edits: &mut Vec<(usize, Edit)>,
+    ) {
         let (mut fields, mut next) = (Reader::plain(fields), Reader::plain(next));
         let (mut turns, was_right) = (Vec::new(), self.last_wrong != frame.checked_sub(1));
         for (place, (part, &shape)) in self.parts.iter_mut().zip(&layout.shapes).enumerate() {
-            let pieces = (layout.take(shape, &mut fields), layout.take(shape, &mut next));
+            let take = |from: &mut Reader<'a>| match &*part {
+                Part::Bytes(old) if from.rest().starts_with(old) => Piece::Bytes(from.bytes(old.len()).unwrap_or(&[])),
+                _ => layout.take(shape, from),
+            };
+            let pieces = (take(&mut fields), take(&mut next));
             let edit = match (&*part, pieces) {
                 (&Part::Number { origin, slope }, (Piece::Number(value), Piece::Number(next))) => {
                     let next_change = next.wrapping_sub(value);
@@ -122,7 +178,10 @@ impl Ghost {
                 (Part::Bytes(old), (Piece::Bytes(new), _)) if old != new => replacement(layout, shape, old, new),
                 _ => continue,
             };
-            part.edit(layout, shape, frame, &edit).expect("the edit was made for this part");
+            match (part, pieces.0) {
+                (Part::Bytes(bytes), Piece::Bytes(new)) => new.clone_into(bytes),
+                (part, _) => part.edit(layout, shape, frame, &edit).expect("the edit was made for this part"),
+            }
             edits.push((place, edit));
             self.last_wrong = Some(frame);
         }
@@ -217,6 +276,11 @@ fn choose_slope(shape: Shape, old_slope: i64, was_right: bool, change: i64, next
 fn replacement(layout: &Layout, shape: Shape, old: &[u8], new: &[u8]) -> Edit {
     let elements = |list| layout.elements(shape, list).expect("the schema describes what the classes write");
     match shape {
+        Shape::List(..) if old == BLANK => {
+            let mut from = Reader::plain(new);
+            let insert = from.count().expect("a list begins with its length");
+            Edit::List(vec![Splice { insert, elements: from.rest().to_vec(), ..Splice::default() }])
+        }
         Shape::List(..) => Edit::List(splice::between(&elements(old), &elements(new))),
         _ => Edit::Whole(new.to_vec()),
     }

@@ -1,6 +1,6 @@
 //! Changes to a list, as edits. Each element is its canonical bytes.
 
-use crate::codec::{Malformed, Writer};
+use crate::codec::{Malformed, Writer, count_bytes};
 
 /// How far ahead a match is looked for. A fixed reach keeps the search linear.
 const REACH: usize = 8;
@@ -34,7 +34,7 @@ pub(super) fn between(old: &[&[u8]], new: &[&[u8]]) -> Vec<Splice> {
         let splice = splices.last_mut().expect("there is one now");
         splice.drop += drop as u64;
         splice.insert += insert as u64;
-        splice.elements.extend(new[..insert].iter().copied().flatten());
+        new[..insert].iter().for_each(|element| splice.elements.extend_from_slice(element));
         (old, new) = (&old[drop..], &new[insert..]);
     }
     splices
@@ -53,21 +53,21 @@ fn next_match(old: &[&[u8]], new: &[&[u8]]) -> (usize, usize) {
 
 /// The canonical bytes of the list that the splices make of `old`.
 pub(super) fn apply(mut old: &[&[u8]], splices: &[Splice]) -> Result<Vec<u8>, Malformed> {
-    let (mut length, mut elements) = (0, Vec::new());
+    let length =
+        splices.iter().fold(old.len() as u64, |length, it| length.wrapping_add(it.insert).wrapping_sub(it.drop));
+    let pieces = old.iter().copied().chain(splices.iter().map(|splice| &splice.elements[..]));
+    let mut out = Writer { bytes: Vec::with_capacity(count_bytes(length) + pieces.map(<[u8]>::len).sum::<usize>()) };
+    out.count(length);
     let mut take = |count: u64| {
         let taken = usize::try_from(count).ok().and_then(|count| old.split_off(..count));
         taken.ok_or(Malformed("an edit past the end of a list"))
     };
     for splice in splices {
-        elements.extend(take(splice.keep)?.iter().copied().flatten());
+        take(splice.keep)?.iter().for_each(|element| out.bytes.extend_from_slice(element));
         take(splice.drop)?;
-        elements.extend_from_slice(&splice.elements);
-        length += splice.keep + splice.insert;
+        out.bytes.extend_from_slice(&splice.elements);
     }
-    let mut out = Writer::default();
-    out.count(length + old.len() as u64);
-    out.bytes.append(&mut elements);
-    out.bytes.extend(old.iter().copied().flatten());
+    old.iter().for_each(|element| out.bytes.extend_from_slice(element));
     Ok(out.bytes)
 }
 

@@ -59,6 +59,11 @@ impl Reads {
         self.ran.has(handle)
     }
 
+    #[inline]
+    pub fn prefetch(&self, reader: Handle) {
+        self.by_reader.prefetch(reader);
+    }
+
     /// The object that was read.
     #[inline]
     pub fn handle(&self, read: Read) -> Handle {
@@ -152,6 +157,13 @@ impl Aftermath {
     #[inline]
     pub fn concerns(&self, handle: Handle) -> bool {
         self.eventful.has(handle)
+    }
+
+    #[inline]
+    pub fn prefetch(&self, handle: Handle) {
+        if self.concerns(handle) {
+            self.by_object.prefetch(handle);
+        }
     }
 
     pub fn has_new_objects(&self) -> bool {

@@ -60,12 +60,21 @@ impl Marks {
     /// Notes a read, unless the client lacks its object. The marks have the numbering of the reads.
     #[inline]
     pub fn try_note(&mut self, read: Read) -> bool {
-        let entry = &mut self.entries[read.number()];
-        let is_known = *entry >= self.epoch + Mark::Ghost as u16;
-        if is_known {
-            *entry |= if read.is_of_fields() { READ } else { ASKED };
-        }
-        is_known
+        self.note_until_lacked(&mut [read].iter()).is_none()
+    }
+
+    /// Notes reads, and gives the first whose object the client lacks.
+    #[inline]
+    pub fn note_until_lacked(&mut self, reads: &mut std::slice::Iter<'_, Read>) -> Option<Read> {
+        let (entries, least) = (&mut self.entries[..], self.epoch + Mark::Ghost as u16);
+        reads.copied().find(|read| {
+            let entry = &mut entries[read.number()];
+            let is_lacked = *entry < least;
+            if !is_lacked {
+                *entry |= if read.is_of_fields() { READ } else { ASKED };
+            }
+            is_lacked
+        })
     }
 
     #[inline]

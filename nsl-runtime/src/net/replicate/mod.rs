@@ -2,9 +2,11 @@
 //!
 //! Between the halves of the frame, while the tables still show what it read, `needs` finds the ghosts. After it,
 //! `news` finds the mail and `view` the objects that enter and leave. Nothing is kept up to date from frame to
-//! frame but each client's lists: walking them against a table of marks costs a nanosecond or two an entry.
+//! frame but each client's lists: walking them against a table of marks costs a nanosecond or two an entry. Waiting for
+//! memory would cost far more, so `lookahead` asks for that of the clients whose turn is next.
 
 mod activity;
+mod lookahead;
 mod marks;
 mod needs;
 mod news;
@@ -14,6 +16,7 @@ mod tracks;
 mod view;
 
 use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
 use nsl_std::Str;
 
@@ -26,6 +29,7 @@ use super::ghost::Layout;
 use super::hash_interval;
 use super::wire::{Codebook, Pace};
 use crate::border::Place;
+use crate::cache::prefetch;
 use crate::error::Stopped;
 use crate::exec::Lane;
 use crate::id::{Handle, Ref};
@@ -38,7 +42,8 @@ use crate::step::{Engine, Threads};
 use crate::store::Store;
 
 /// Fewer are not worth waking a thread for.
-const REPLICAS_PER_JOB: usize = 16;
+const REPLICAS_PER_JOB: usize = 32;
+const FRAMES_BETWEEN_BEARINGS: u64 = 16;
 
 /// What the server knows of one client's part of the world.
 pub(super) struct Replica {
@@ -63,6 +68,8 @@ pub(super) struct Replica {
     /// As in the client's `Horizon`.
     statuses: BTreeMap<Ref, (Status, u64)>,
     controls: Vec<Ref>,
+    /// The class and position of an object that it controls, not long ago.
+    bearing: Option<(u16, u32)>,
     /// Whether it saw all in the last frame, or `None` before the first update.
     saw_all: Option<bool>,
     allowance: Allowance,
@@ -131,8 +138,8 @@ struct Stage {
     tracks: Tracks,
     /// How many uses of tracks there were after the last frame.
     ghosts: usize,
-    /// One for each thread.
-    marks: Vec<Marks>,
+    /// Those that no thread is using.
+    marks: Mutex<Vec<Marks>>,
 }
 
 impl Replica {
@@ -150,6 +157,7 @@ impl Replica {
             former_ghosts: Vec::new(),
             statuses: BTreeMap::new(),
             controls: Vec::new(),
+            bearing: None,
             saw_all: None,
             allowance: Allowance::new(bytes_per_second, bytes_per_second / 10, fps),
             codebook: Codebook::new(fps),
@@ -199,10 +207,10 @@ impl Replicator {
         let by_region = replicas.chunk_by_mut(|a, b| a.place.number == b.place.number);
         let mut audiences = BTreeMap::from_iter(by_region.map(|replicas| (replicas[0].place.number, replicas)));
         stages.retain(|number, _| audiences.contains_key(number));
-        for Region { store, engine, .. } in world.regions_mut() {
+        for Region { store, .. } in world.regions_mut() {
             let number = store.rules.place.number;
             match audiences.get_mut(&number) {
-                Some(replicas) => stages.entry(number).or_default().prepare(store, engine, replicas),
+                Some(replicas) => stages.entry(number).or_default().prepare(store, replicas),
                 None => store.journal = None,
             }
         }
@@ -223,14 +231,16 @@ impl Replicator {
 }
 
 impl Stage {
-    fn prepare(&mut self, store: &mut Store, engine: &Engine, replicas: &mut [&mut Replica]) {
+    fn prepare(&mut self, store: &mut Store, replicas: &mut [&mut Replica]) {
         store.journal.get_or_insert_default();
-        self.marks.resize_with(engine.threads().count(), Marks::default);
         // Objects that read the same others lie together, so clients in this order find much of theirs in the cache.
-        let place = |id: Ref| store.directory.find(id).map(|handle| (handle.class, store.directory.position(handle)));
-        replicas.sort_by_cached_key(|it| {
-            it.controls.iter().filter(|id| store.rules.is_ordinary(id.class())).find_map(|&id| place(id))
-        });
+        if store.frame.is_multiple_of(FRAMES_BETWEEN_BEARINGS) {
+            let place = |id| store.directory.find(id).map(|it| (it.class, store.directory.position(it) as u32));
+            for Replica { controls, bearing, .. } in replicas.iter_mut().map(|replica| &mut **replica) {
+                *bearing = controls.iter().filter(|id| store.rules.is_ordinary(id.class())).find_map(|&id| place(id));
+            }
+        }
+        replicas.sort_by_cached_key(|replica| replica.bearing);
         // A replica that has come has no ghosts, so it cannot hide one that has gone.
         let have_any_gone = self.ghosts != count_users(replicas);
         for replica in &mut *replicas {
@@ -252,14 +262,20 @@ impl Stage {
         reads.index(store, engine, replicas.iter().any(|replica| replica.is_complete));
         let (lanes, _, threads) = engine.lend();
         let scene = Scene { store, layouts, lanes, reads, fps };
-        for_each(replicas, marks, store, threads, |replica, marks| replica.find_needs(scene, marks));
+        for_each(
+            replicas,
+            marks,
+            store,
+            threads,
+            |replica, distance| replica.prefetch_for_needs(distance, scene),
+            |replica, marks| replica.find_needs(scene, marks),
+        );
         for Draft { dropped, dropped_ghosts, .. } in replicas.iter_mut().map(|replica| &mut replica.draft) {
             dropped.extend(dropped_ghosts.drain(..).map(|handle| tracks.release(handle)));
         }
         tracks.correct(store, reads, layouts, threads);
-        for &(handle, _) in replicas.iter().flat_map(|replica| &replica.draft.new_ghosts) {
-            tracks.add(handle, store, reads, &layouts[handle.class()]);
-        }
+        let new_ghosts = replicas.iter().flat_map(|replica| &replica.draft.new_ghosts);
+        tracks.add(new_ghosts.map(|&(handle, _)| handle), store, layouts);
     }
 
     fn write_updates(
@@ -278,7 +294,14 @@ impl Stage {
         });
         let (scene, ending) =
             (Scene { store, layouts, lanes, reads, fps }, Ending { aftermath, tracks, outputs, whole_hash });
-        for_each(replicas, marks, store, threads, |replica, marks| replica.write_update(scene, ending, marks));
+        for_each(
+            replicas,
+            marks,
+            store,
+            threads,
+            |replica, distance| replica.prefetch_for_update(distance, scene, ending),
+            |replica, marks| replica.write_update(scene, ending, marks),
+        );
         store.players.forget_relinked();
         *ghosts = count_users(replicas);
     }
@@ -288,20 +311,29 @@ fn count_users(replicas: &[&mut Replica]) -> usize {
     replicas.iter().map(|it| it.ghosts.len() + it.former_ghosts.len() + it.draft.new_ghosts.len()).sum()
 }
 
+/// Before its turn, each replica is given to `look_ahead` for what lies one pointer away, and then for two.
 fn for_each(
     replicas: &mut [&mut Replica],
-    marks: &mut [Marks],
+    spare_marks: &Mutex<Vec<Marks>>,
     store: &Store,
     threads: &mut Threads,
+    look_ahead: impl Fn(&Replica, usize) + Sync,
     work: impl Fn(&mut Replica, &mut Marks) + Sync,
 ) {
-    let per_job = replicas.len().div_ceil(marks.len()).max(REPLICAS_PER_JOB);
-    threads.for_each(replicas.chunks_mut(per_job).zip(marks).collect(), |(replicas, marks)| {
+    let spare_marks = || spare_marks.lock().unwrap_or_else(PoisonError::into_inner);
+    threads.for_each(replicas.chunks_mut(REPLICAS_PER_JOB).collect(), |replicas| {
+        let mut marks = spare_marks().pop().unwrap_or_default();
         marks.fit(&store.directory);
-        for replica in replicas {
-            marks.clear();
-            work(replica, marks);
+        for turn in 0..replicas.len() + 3 {
+            let at = |distance| turn.checked_sub(distance).filter(|&place| place < replicas.len());
+            at(0).into_iter().for_each(|place| prefetch(&*replicas[place]));
+            (1..=2).for_each(|distance| at(distance).into_iter().for_each(|it| look_ahead(replicas[it], distance)));
+            if let Some(place) = at(3) {
+                marks.clear();
+                work(replicas[place], &mut marks);
+            }
         }
+        spare_marks().push(marks);
     });
 }
 

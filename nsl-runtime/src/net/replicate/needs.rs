@@ -1,7 +1,8 @@
 //! Between the halves of a frame: finds what a client's objects have read of objects that it does not hold.
 
 use super::marks::{Mark, Marks};
-use super::{Replica, Scene};
+use super::{Replica, Scene, lookahead};
+use crate::cache::prefetch;
 use crate::exec::Read;
 use crate::id::{Handle, Ref};
 use crate::net::status_lifetime;
@@ -33,15 +34,15 @@ impl Replica {
         let running = self.held.iter().filter(|&&handle| marks.of(handle) == Mark::Held);
         let mut readings = Vec::with_capacity(self.held.len() + 1);
         readings.extend(running.map(|&handle| reads.of(handle, lanes)));
+        readings.iter().take(lookahead::MOST).for_each(|&(present, _)| prefetch(present));
         if self.is_complete {
             readings.push((&reads.of_server_objects.0, &reads.of_server_objects.1));
         }
         let mut asked = Vec::new();
         for (present, absent) in readings {
-            for &read in present {
-                if !marks.try_note(read) {
-                    self.note_lack(read, scene, marks, &mut asked);
-                }
+            let mut unnoted = present.iter();
+            while let Some(read) = marks.note_until_lacked(&mut unnoted) {
+                self.note_lack(read, scene, marks, &mut asked);
             }
             absent.iter().for_each(|&id| self.note_status(id, Status::Vacant, store.frame));
         }

@@ -5,6 +5,7 @@ use std::mem::take;
 
 use super::marks::{Mark, Marks};
 use super::{Ending, Replica, Scene, hash_of};
+use crate::cache::prefetch;
 use crate::id::{Handle, Ref};
 use crate::net::wire::{Update, entering};
 use crate::object::Status;
@@ -18,9 +19,12 @@ impl Replica {
             return;
         }
         let mut update = Update { pace: wishes.pace, starts_over: wishes.starts_over, ..Update::default() };
+        self.prefetch_view(scene);
         self.add_ghosts(&mut update, scene, ending, marks);
         let newborn = self.follow_births_and_ends(store, ending, marks);
+        update.ghosts.iter().for_each(|(_, surprise)| surprise.prefetch(2));
         self.add_arrivals(&mut update, store, ending, marks);
+        update.ghosts.iter().for_each(|(_, surprise)| surprise.prefetch(3));
         update.excused =
             sorted(self.draft.excused.drain(..).map(|handle| store.directory.id(handle)).collect(), |&id| id);
         self.add_events(&mut update, ending);
@@ -67,6 +71,8 @@ impl Replica {
     ) -> usize {
         let store = scene.store;
         let was_complete = self.is_complete;
+        let may_have_other_controls =
+            self.saw_all.is_none() || !player.relinked.is_empty() || player.controls.is_empty();
         let mut wanted = self.follow_view(player, newborn, store, ending.aftermath, marks);
         let estimate = match &mut wanted {
             Some(wanted) if !is_congested => self.admit(wanted, player, &mut update.portraits, (scene, ending), marks),
@@ -75,7 +81,7 @@ impl Replica {
         wanted.into_iter().for_each(|unsent| self.note_backlog(unsent, player, store, marks));
         update.toggles_completeness = self.is_complete != was_complete;
         update.portraits.sort_unstable_by_key(|portrait| portrait.id);
-        if !self.controls.iter().eq(&player.controls) {
+        if may_have_other_controls && !self.controls.iter().eq(&player.controls) {
             self.controls = player.controls.iter().copied().collect();
             update.controls = Some(self.controls.clone());
         }
@@ -84,13 +90,17 @@ impl Replica {
 
     fn add_ghosts<'a>(&mut self, update: &mut Update<'a>, scene: Scene<'_>, ending: Ending<'a>, marks: &mut Marks) {
         update.ghosts.reserve(self.draft.new_ghosts.len() + self.ghosts.len() / 8);
+        let new = || self.draft.new_ghosts.iter().map(|&(handle, _)| &ending.tracks.get(handle).ghost);
+        new().for_each(|ghost| ghost.prefetch(1));
         for &(handle, _) in &self.ghosts {
             marks.set(handle, Mark::Ghost);
             if ending.tracks.is_surprising(handle) {
                 let track = ending.tracks.get(handle);
+                track.surprise.prefetch(1);
                 update.ghosts.push((track.id, Cow::Borrowed(&track.surprise)));
             }
         }
+        new().for_each(|ghost| ghost.prefetch(2));
         for (handle, was_held) in self.draft.new_ghosts.drain(..) {
             marks.set(handle, Mark::Ghost);
             let (track, layout) = (ending.tracks.get(handle), &scene.layouts[handle.class()]);
@@ -127,7 +137,13 @@ impl Replica {
     fn add_arrivals(&self, update: &mut Update<'_>, store: &Store, ending: Ending<'_>, marks: &Marks) {
         let runs = |handle| self.runs(handle, store, marks);
         let receivers = if self.is_complete { &ending.aftermath.reached_from_outside } else { &self.held };
-        for &handle in receivers.iter().filter(|&&handle| ending.aftermath.concerns(handle) && runs(handle)) {
+        let receivers = receivers.iter().filter(|&&handle| ending.aftermath.concerns(handle) && runs(handle));
+        let receivers = Vec::from_iter(receivers.copied());
+        for &handle in &receivers {
+            prefetch(ending.aftermath.arrivals(handle));
+            store.directory.prefetch(handle);
+        }
+        for handle in receivers {
             let (to, arrivals, mut own) = (store.directory.id(handle), ending.aftermath.arrivals(handle), 0);
             // Such an object comes as a portrait, with its mail in it.
             if self.is_complete && ending.aftermath.is_born_outside(to) {

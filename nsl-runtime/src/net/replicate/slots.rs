@@ -1,5 +1,6 @@
 //! A table with an entry for each object of a store, which is emptied at no cost.
 
+use crate::cache::prefetch;
 use crate::id::Handle;
 use crate::object::{Directory, Numbering};
 
@@ -29,6 +30,12 @@ impl<T: Clone + Default> SlotMap<T> {
     pub fn get(&self, handle: Handle) -> Option<&T> {
         let (stamp, value) = &self.entries[self.numbering.of(handle)];
         (*stamp == self.stamp).then_some(value)
+    }
+
+    /// The object need not have had a slot when the map was fitted.
+    #[inline]
+    pub fn prefetch(&self, handle: Handle) {
+        self.entries.get(self.numbering.of(handle)).into_iter().for_each(prefetch);
     }
 
     /// An entry that is not there is added with its default.

@@ -11,8 +11,10 @@
 //! | 1, 1, 1 | a new kin; the whole identifier follows |
 
 use std::collections::BTreeMap;
+use std::mem::replace;
 
 use super::bits::{BitReader, BitWriter, Size};
+use crate::cache::prefetch;
 use crate::codec::Malformed;
 use crate::id::{Kin, Ref};
 
@@ -35,15 +37,23 @@ pub(super) struct Names {
 #[derive(Clone, Copy, Default)]
 pub(super) struct NameHabit {
     kin: u16,
+    /// The one before that, which often spares the sender a search.
+    former_kin: u16,
     age: Size,
     distance: Size,
 }
 
 impl Names {
+    pub fn prefetch(&self) {
+        prefetch(&self.latest[..self.latest.len().min(16)]);
+    }
+
     pub fn write(&mut self, id: Ref, habit: &mut NameHabit, out: &mut BitWriter) {
         let mut place = usize::from(habit.kin);
         if out.flag(id.is_null() || self.latest.get(place).is_none_or(|last| last.kin() != id.kin())) {
-            let known = self.places.get(&id.kin()).copied().filter(|_| !id.is_null());
+            let former = Some(usize::from(replace(&mut habit.former_kin, habit.kin)));
+            let former = former.filter(|&place| self.latest.get(place).is_some_and(|last| last.kin() == id.kin()));
+            let known = former.or_else(|| self.places.get(&id.kin()).copied()).filter(|_| !id.is_null());
             out.flag(known.is_none());
             let Some(known) = known else {
                 if out.flag(!id.is_null()) {
@@ -99,7 +109,7 @@ impl Names {
     fn add(&mut self, id: Ref, habit: &mut NameHabit) -> Option<Ref> {
         let place = self.next;
         (habit.kin, self.next) = (place as u16, (place + 1) % KINS);
-        let evicted = self.latest.get_mut(place).map(|latest| std::mem::replace(latest, id));
+        let evicted = self.latest.get_mut(place).map(|latest| replace(latest, id));
         if evicted.is_none() {
             self.latest.push(id);
         }
