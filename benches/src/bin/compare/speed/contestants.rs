@@ -38,11 +38,11 @@ pub struct Bench {
 }
 
 impl Bench {
-    /// Enough for two rollbacks, even in a quick run.
+    /// Even a quick run has three rollbacks, so that their median leaves out the first, in which every object starts.
     fn frames(&self, world: &World) -> u32 {
         const STRIDE: u32 = ROLLBACK_FRAMES as u32;
         if self.is_quick {
-            (world.frames / 4).next_multiple_of(STRIDE).max(2 * STRIDE).min(world.frames)
+            (world.frames / 4).next_multiple_of(STRIDE).max(3 * STRIDE).min(world.frames)
         } else {
             world.frames
         }
