@@ -12,7 +12,10 @@ use nsl_runtime::{Float, Ref};
 use super::paths;
 use super::phrase::class_name;
 
-const OPERATORS: [(&str, fn(Option<Ordering>) -> bool); 7] = [
+/// Whether a comparison holds, given how its two sides are ordered.
+type Holds = fn(Option<Ordering>) -> bool;
+
+const OPERATORS: [(&str, Holds); 7] = [
     ("==", |order| order == Some(Ordering::Equal)),
     ("!=", |order| order != Some(Ordering::Equal)),
     ("<=", |order| order.is_some_and(Ordering::is_le)),
