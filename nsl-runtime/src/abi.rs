@@ -19,7 +19,7 @@ pub use crate::nsl_require as require;
 /// The first version.
 pub mod v1 {
     pub use std::cmp::Ordering;
-    pub use std::mem::take;
+    pub use std::mem::{replace, take};
 
     pub use nsl_std::{Array, Float, Map, Printer, Str, Value, Vec2, Vec3, compare, equal, int, math};
 
@@ -28,9 +28,9 @@ pub mod v1 {
     pub use crate::codec::{Data, Malformed, Reader, Writer};
     pub use crate::exec::profile::measured;
     pub use crate::exec::{
-        Asked, At, Boxed, Caught, Class, Column, Cx, Depth, Globals, Mail, Raised, Run, Show, Source, Table, Trap,
-        alive, answer, ask, call_native, client_name, color, create, create_blank, draw, emit, first_key, migrate,
-        new_column, players, print, rand_float, rand_int, send, shuffle, take_first, text, watch,
+        Asked, At, Boxed, Caught, Class, Column, Cx, Depth, Globals, Mail, Outcome, Raised, Run, Show, Source, Table,
+        Trap, alive, answer, ask, call_native, client_name, color, create, create_blank, draw, emit, first_key,
+        migrate, new_column, players, print, rand_float, rand_int, send, shuffle, store_run, take_first, text, watch,
     };
     pub use crate::id::Ref;
     pub use crate::object::Heed;

@@ -57,6 +57,7 @@ impl Ref {
     }
 
     /// The frame in which the object was made.
+    #[inline]
     pub fn birth_frame(self) -> u64 {
         self.birth >> HOME_BITS
     }
@@ -133,11 +134,10 @@ impl Ref {
         Ref { birth: word(0), tag: word(8), family: half(16), class: half(18), slot: NO_SLOT }
     }
 
-    /// A hash for tables. Siblings have consecutive tags, so the bits are mixed.
+    /// A hash for tables.
     #[inline]
     pub(crate) fn spread(self) -> u64 {
-        let product = self.tag.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        product ^ product >> 32
+        spread(self.tag)
     }
 
     /// What siblings of one class share.
@@ -145,9 +145,23 @@ impl Ref {
         Kin { birth: self.birth, family: self.family, class: self.class }
     }
 
+    /// What decides the order of objects that are not siblings, nearly always.
+    #[inline]
+    pub(crate) fn seniority(self) -> (u64, u16) {
+        (self.birth, self.family)
+    }
+
+    #[inline]
     fn order(&self) -> (u64, u16, u64) {
         (self.birth, self.family, self.tag)
     }
+}
+
+/// Siblings have consecutive tags, so the bits are mixed.
+#[inline]
+pub(crate) fn spread(tag: u64) -> u64 {
+    let product = tag.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    product ^ product >> 32
 }
 
 impl Default for Ref {
@@ -160,9 +174,18 @@ impl Default for Ref {
 impl PartialEq for Ref {
     #[inline(always)]
     fn eq(&self, other: &Ref) -> bool {
-        self.tag == other.tag && self.birth == other.birth && self.family == other.family
+        if self.tag != other.tag {
+            return false;
+        }
+        // Searches mostly fail, and this keeps them from loading the rest.
+        rarely();
+        self.birth == other.birth && self.family == other.family
     }
 }
+
+#[cold]
+#[inline]
+fn rarely() {}
 
 impl Eq for Ref {}
 

@@ -170,8 +170,8 @@ built_in! {
 /// A record of any type, such as an event among a frame's [outputs](crate::Frame::outputs).
 pub struct Parcel {
     number: u16,
-    /// Up to 32 bytes, such as a reference and an `int`, need no allocation.
-    contents: SmallBox<dyn Contents, [u64; 4]>,
+    /// Up to 48 bytes, such as a reference and a `vec3`, need no allocation.
+    contents: SmallBox<dyn Contents, [u64; 6]>,
 }
 
 trait Contents: Any + fmt::Debug + Send + Sync {

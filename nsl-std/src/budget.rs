@@ -8,7 +8,8 @@ const ELEMENTS_PER_STEP: u64 = 64;
 /// The steps that running code may still take, and the size that its collections may reach.
 #[derive(Clone, Debug)]
 pub struct Budget {
-    steps: u64,
+    /// Below 0 once a step has failed. Taking one is then a decrement and a test of the sign.
+    steps: i64,
     max_size: u32,
 }
 
@@ -16,13 +17,16 @@ impl Budget {
     /// A budget of `steps` steps, for arrays and maps of up to `max_size` elements and strings of as many bytes.
     #[inline]
     pub const fn new(steps: u64, max_size: u32) -> Budget {
-        Budget { steps, max_size }
+        let mut budget = Budget { steps: 0, max_size };
+        budget.refill(steps);
+        budget
     }
 
     /// Takes one step.
     #[inline(always)]
     pub fn step(&mut self) -> Result<(), Error> {
-        self.spend(1)
+        self.steps -= 1;
+        if self.steps < 0 { fail(Error::StepLimit) } else { Ok(()) }
     }
 
     /// Takes one step for every full 64 elements. If there are too few steps left, it takes none.
@@ -34,13 +38,13 @@ impl Budget {
     /// How many more steps will succeed.
     #[inline]
     pub const fn steps_left(&self) -> u64 {
-        self.steps
+        if self.steps < 0 { 0 } else { self.steps as u64 }
     }
 
-    /// Sets the steps left to `steps`.
+    /// Sets the steps left to `steps`, or to `i64::MAX` if that is less.
     #[inline]
     pub const fn refill(&mut self, steps: u64) {
-        self.steps = steps;
+        self.steps = if steps > i64::MAX as u64 { i64::MAX } else { steps as i64 };
     }
 
     /// The most elements in one array or map, and bytes in one string.
@@ -51,15 +55,17 @@ impl Budget {
 
     #[inline(always)]
     fn spend(&mut self, steps: u64) -> Result<(), Error> {
-        let Some(left) = self.steps.checked_sub(steps) else { return fail(Error::StepLimit) };
-        self.steps = left;
+        if steps > self.steps_left() {
+            return fail(Error::StepLimit);
+        }
+        self.steps -= steps as i64;
         Ok(())
     }
 
     /// The least weight that cannot be paid for, and so the point at which weighing may stop.
     #[inline]
     pub(crate) fn weight_cap(&self) -> u64 {
-        self.steps.saturating_add(1).saturating_mul(ELEMENTS_PER_STEP)
+        (self.steps_left() + 1).saturating_mul(ELEMENTS_PER_STEP)
     }
 
     /// Pays for walking everything inside `value`.

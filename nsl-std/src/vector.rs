@@ -49,6 +49,28 @@ macro_rules! vector {
                 self.$first.squared() $(+ self.$other.squared())+
             }
 
+            /// The length, or perhaps `Float::MAX` if that is more than `bound`.
+            #[doc(hidden)]
+            #[inline(always)]
+            pub fn length_up_to(self, bound: Float) -> Float {
+                if self.exceeds(bound.to_bits().max(0)) { Float::MAX } else { self.length() }
+            }
+
+            /// Likewise for the square of the length.
+            #[doc(hidden)]
+            #[inline(always)]
+            pub fn square_up_to(self, bound: Float) -> Float {
+                if self.exceeds(bound.beyond_root()) { Float::MAX } else { self.length_squared() }
+            }
+
+            /// Whether the bits of any component have a greater magnitude. One test of all is easier to predict than one
+            /// of each.
+            #[inline(always)]
+            fn exceeds(self, reach: i64) -> bool {
+                let shifted = |component: Float| component.to_bits().wrapping_add(reach) as u64;
+                shifted(self.$first)$(.max(shifted(self.$other)))+ > 2 * reach as u64
+            }
+
             /// The sum of the products of the components.
             #[inline(always)]
             pub fn dot(self, other: $name) -> Float {

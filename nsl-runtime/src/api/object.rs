@@ -69,7 +69,7 @@ impl<'a, C: Class> Seen<'a, C> {
         with_deep_stack(store.stack_depth(), || {
             let environment = Environment::for_query(store.frame, &store.rules, &store.directory);
             environment.with_context(&mut Lane::default(), |cx| {
-                cx.stand_in_for(id, store.header(id.handle()).stream);
+                cx.stand_in_for(id, store.header(id.handle()).stream(id));
                 let outcome = method(state, globals(store), cx, cx.full_depth());
                 outcome.map_err(|trap| cx.fault(trap).expect("a read-only method cannot quit"))
             })

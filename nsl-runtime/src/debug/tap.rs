@@ -45,8 +45,8 @@ impl Tap {
                 self.deeds.extend((birth.parent == self.object).then_some(Deed::Made(birth.id)));
                 self.deeds.extend((birth.id == self.object).then_some(Deed::MadeBy(birth.parent)));
             }
-            for (_, letters) in lane.senders.iter().filter(|(sender, _)| *sender == self.object) {
-                for (to, message) in &lane.letters[letters.clone()] {
+            if let Some(place) = lane.senders.iter().position(|(sender, _)| *sender == self.object) {
+                for (to, message) in &lane.letters[lane.letters_of(place)] {
                     self.deeds.extend(message.as_ref().map(|message| match message.get::<Question>() {
                         Some(question) => Deed::Asked(*to, question.method.clone()),
                         None => Deed::Sent(*to, message.clone()),

@@ -2,10 +2,10 @@
 
 use nsl_std::Stream;
 
-use super::{Cx, Lane, Run, SavedRows, Stall, Trap};
+use super::{Cx, Run, SavedRows, Stall, Trap};
 use crate::cache::prefetch_at;
 use crate::id::Ref;
-use crate::object::{Header, Heed, NEVER};
+use crate::object::{Heed, NEVER};
 use crate::output::OutputKind;
 
 /// How many positions ahead of the running object its neighbours are taken to reach.
@@ -31,12 +31,11 @@ impl Rows {
 
 /// The due objects within consecutive positions of a class.
 pub(crate) struct Batch<'a> {
-    /// The positions yet to run, in order.
+    /// Their positions, in order.
     pub due: &'a [u32],
     pub first_position: usize,
-    /// Both start at `first_position`.
+    /// These and the context's headers start at `first_position`.
     pub ids: &'a [Ref],
-    pub headers: &'a mut [Header],
     /// Where the objects are copied before they run, if there is a history.
     pub saved: Option<&'a mut SavedRows>,
     /// Their table, if it is too large for the cache and they are in the order of their neighbours. They then read
@@ -45,107 +44,98 @@ pub(crate) struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// Makes the next object the running one, and gives its place after `first_position`.
-    pub fn begin(&mut self, cx: &mut Cx<'_>) -> Option<usize> {
-        loop {
-            let place = *self.due.split_off_first()? as usize - self.first_position;
-            if let Some(rows) = self.rows {
-                self.ids.get(place + NEIGHBOURHOOD).into_iter().for_each(|&id| rows.prefetch(id));
-            }
-            let header = &mut self.headers[place];
-            if header.mailbox.overflowed() {
-                if cx.environment.horizon.is_some_and(|horizon| horizon.is_guess) {
-                    cx.lane.stalls.push(Stall { id: self.ids[place], lacked: Ref::NULL });
-                    self.stay_due(place, cx);
-                    continue;
-                }
-                let slot = self.ids[place].handle().slot;
-                end(header, slot, cx.lane);
-                cx.lane.overflowed.push(slot);
-                continue;
-            }
-            cx.header.stream = header.stream;
-            cx.header.wake = cx.frame + 1;
-            cx.header.heed = Heed::NOTHING;
-            std::mem::swap(&mut cx.header.mailbox, &mut header.mailbox);
-            cx.running = self.ids[place];
-            cx.children = None;
-            cx.budget.refill(cx.environment.rules.limits.steps);
-            return Some(place);
+    /// Asks for what will be read soon after the object with this place has run.
+    #[inline]
+    pub(super) fn look_ahead(&self, place: usize) {
+        if let Some((rows, &id)) = self.rows.zip(self.ids.get(place + NEIGHBOURHOOD)) {
+            rows.prefetch(id);
         }
     }
-
-    pub fn finish(&mut self, place: usize, outcome: Result<Run<(), ()>, Trap>, cx: &mut Cx<'_>) {
-        let (slot, header) = (cx.running.handle().slot, &mut self.headers[place]);
-        if cx.environment.horizon.is_some() && cx.must_hold_still(&outcome) {
-            drop(outcome.map_err(Trap::open));
-            cx.hold_still(header);
-            return self.stay_due(place, cx);
-        }
-        if cx.lane.reads.is_on() {
-            cx.lane.reads.sign(slot);
-        }
-        header.stream = cx.header.stream;
-        header.wake = cx.header.wake;
-        header.heed = cx.header.heed;
-        std::mem::swap(&mut cx.header.mailbox, &mut header.mailbox);
-        cx.lane.steps += cx.environment.rules.limits.steps.saturating_sub(cx.budget.steps_left()).min(u32::MAX.into());
-        cx.sign_letters();
-        match outcome {
-            Ok(Run::Paused(())) if header.wake == cx.frame + 1 => {
-                // Mail cannot wake it any sooner, and its state must not depend on whether any comes.
-                header.heed = Heed::NOTHING;
-                cx.lane.continuing.push((self.first_position + place) as u32);
-            }
-            Ok(Run::Paused(())) if header.wake == NEVER => {}
-            Ok(Run::Paused(())) => cx.lane.sleeping.push(slot),
-            Ok(Run::Done(())) | Err(_) => {
-                end(header, slot, cx.lane);
-                if let Some(fault) = outcome.err().and_then(|trap| cx.fault(trap)) {
-                    cx.output(OutputKind::Fault(Box::new(fault)));
-                }
-            }
-        }
-    }
-
-    fn stay_due(&mut self, place: usize, cx: &mut Cx<'_>) {
-        self.headers[place].wake = cx.frame + 1;
-        cx.lane.continuing.push((self.first_position + place) as u32);
-    }
-}
-
-fn end(header: &mut Header, slot: u32, lane: &mut Lane) {
-    header.wake = NEVER;
-    header.heed = Heed::NOTHING;
-    let mailbox = std::mem::take(&mut header.mailbox);
-    if let Some(taken) = &mut lane.taken {
-        taken.extend(mailbox.into_letters().map(|letter| (slot, letter)));
-    }
-    lane.ended.push(slot);
 }
 
 impl Cx<'_> {
-    /// Runs the code of frame 0, which has no running object but has a random stream.
-    pub(crate) fn run_as_root<T>(&mut self, stream: Stream, code: impl FnOnce(&mut Self) -> T) -> T {
-        self.header.stream = stream;
-        let result = code(self);
-        self.sign_letters();
-        result
+    /// Makes the object with this place among the headers the running one. Says whether it can run.
+    #[inline(always)]
+    pub(super) fn begin(&mut self, place: usize, id: &Ref) -> bool {
+        let header = &mut self.headers[place];
+        (header.wake, header.heed) = (self.frame + 1, Heed::NOTHING);
+        (self.place, self.running, self.children) = (place, *id, None);
+        self.budget.refill(self.step_limit);
+        !header.overflowed
     }
 
-    /// Runs as this object, on a copy of its random stream.
+    /// For an object that cannot run, because its mailbox has overflowed.
+    #[cold]
+    pub(super) fn refuse(&mut self, position: u32) {
+        if self.environment.horizon.is_some_and(|horizon| horizon.is_guess) {
+            self.lane.stalls.push(Stall { id: self.running, lacked: Ref::NULL });
+            self.lane.continuing.push(position);
+        } else {
+            self.end();
+            self.lane.overflowed.push(self.running.handle().slot);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn finish(&mut self, position: u32, outcome: Result<Run<(), ()>, Trap>) {
+        match outcome {
+            Ok(Run::Paused(())) if !self.is_replicated => self.pause(position),
+            _ => self.finish_otherwise(position, outcome),
+        }
+    }
+
+    fn finish_otherwise(&mut self, position: u32, outcome: Result<Run<(), ()>, Trap>) {
+        if self.environment.horizon.is_some() && self.must_hold_still(&outcome) {
+            drop(outcome.map_err(Trap::open));
+            self.hold_still();
+            return self.lane.continuing.push(position);
+        }
+        if self.lane.reads.is_on() {
+            self.lane.reads.sign(self.running.handle().slot);
+        }
+        if let Ok(Run::Paused(())) = outcome {
+            return self.pause(position);
+        }
+        self.count_steps();
+        self.end();
+        if let Some(fault) = outcome.err().and_then(|trap| self.fault(trap)) {
+            self.output(OutputKind::Fault(Box::new(fault)));
+        }
+    }
+
+    #[inline(always)]
+    fn pause(&mut self, position: u32) {
+        self.count_steps();
+        let header = &mut self.headers[self.place];
+        if header.wake == self.frame + 1 {
+            // Mail cannot wake it any sooner, and its state must not depend on whether any comes.
+            header.heed = Heed::NOTHING;
+            self.lane.continuing.push(position);
+        } else if header.wake != NEVER {
+            self.lane.sleeping.push((position, header.wake));
+        }
+    }
+
+    #[inline(always)]
+    fn count_steps(&mut self) {
+        self.lane.steps = self.lane.steps.wrapping_add(self.step_limit - self.budget.steps_left());
+    }
+
+    fn end(&mut self) {
+        let (slot, header) = (self.running.handle().slot, &mut self.headers[self.place]);
+        if let Some(taken) = self.lane.taken.as_mut().filter(|_| header.mailbox.len() > 0) {
+            taken.extend(header.mailbox.letters().into_iter().map(|letter| (slot, letter.clone())));
+        }
+        header.halt();
+        self.lane.ended.push(slot);
+    }
+
+    /// Runs as this object, on a copy of its random stream. Frame 0 runs as `null`, and with its own limit.
     pub(crate) fn stand_in_for(&mut self, id: Ref, stream: Stream) {
         self.running = id;
-        self.header.stream = stream;
-        self.budget.refill(self.environment.rules.limits.steps);
-    }
-
-    /// Marks the letters since the last sender's as the running object's.
-    #[inline]
-    fn sign_letters(&mut self) {
-        let unsigned = self.lane.senders.last().map_or(0, |(_, letters)| letters.end)..self.lane.letters.len();
-        if !unsigned.is_empty() {
-            self.lane.senders.push((self.running, unsigned));
+        *self.stream() = stream;
+        if !id.is_null() {
+            self.budget.refill(self.step_limit);
         }
     }
 }

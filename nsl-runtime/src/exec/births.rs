@@ -6,18 +6,29 @@
 use std::any::Any;
 use std::sync::atomic::Ordering;
 
-use nsl_std::Stream;
-
 use super::trap::Reason;
-use super::{Class, Cx, Raised, Trap, new_column};
+use super::{Class, Column, Cx, Raised, Trap, new_column};
 use crate::id::{Family, Ref};
-use crate::object::Status;
+use crate::object::{Heritage, Status};
 
 pub(crate) struct Birth {
     pub id: Ref,
     pub parent: Ref,
-    pub stream: Stream,
+    pub heritage: Heritage,
     stage: Stage,
+}
+
+/// A lane's newborns of one class.
+pub(crate) struct Nursery {
+    pub objects: Column,
+    /// For each, its position in the store once that is known.
+    pub positions: Vec<u32>,
+}
+
+impl Nursery {
+    fn new<C: Class>() -> Nursery {
+        Nursery { objects: new_column::<C>(), positions: Vec::new() }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -60,9 +71,10 @@ pub fn create<'frame, C: Class>(
         cx.lane.births[birth].stage = Stage::Failed;
         return Err(trap);
     }
-    let nursery = cx.lane.nursery[usize::from(C::NUMBER)].get_or_insert_with(new_column::<C>).typed_mut();
-    cx.lane.births[birth].stage = Stage::Born { place: nursery.len() as u32, view: None };
-    nursery.push(object);
+    let nursery = cx.lane.nursery[usize::from(C::NUMBER)].get_or_insert_with(Nursery::new::<C>);
+    cx.lane.births[birth].stage = Stage::Born { place: nursery.positions.len() as u32, view: None };
+    nursery.objects.typed_mut().push(object);
+    nursery.positions.push(u32::MAX);
     Ok(id)
 }
 
@@ -83,10 +95,11 @@ impl<'frame> Cx<'frame> {
         let (family, first) = *self.children.get_or_insert_with(|| (family(), place));
         let ordinal = place - first;
         let id = family.child(ordinal, class);
+        let heritage = Heritage { parent_key: self.stream().key(), ordinal: ordinal as u64 };
         self.lane.births.push(Birth {
             id: if environment.is_query { id } else { id.at_slot(environment.directory.claim(class)) },
             parent: self.running,
-            stream: self.header.stream.child(self.frame, ordinal as u64),
+            heritage,
             stage: Stage::Constructing,
         });
         if self.lane.nursery.len() <= usize::from(class) {
@@ -128,7 +141,7 @@ impl<'frame> Cx<'frame> {
                 let views = self.newborn_views;
                 let view = *view.get_or_insert_with(|| {
                     let nursery = self.lane.nursery[usize::from(class)].as_ref().expect("the newborn is there");
-                    views.push(nursery.get().view(*place as usize));
+                    views.push(nursery.objects.get().view(*place as usize));
                     views.len() as u32 - 1
                 });
                 Ok(Found::Newborn(&views[view as usize]))

@@ -94,9 +94,9 @@ impl<C: Class> Default for Table<C> {
 }
 
 impl<C: Class> Table<C> {
-    /// Reads through a reference.
+    /// Reads through a reference. That is borrowed so that the hot path loads only the two parts that it needs.
     #[inline(always)]
-    pub fn read<'a, 'frame: 'a>(&'a self, id: Ref, cx: &mut Cx<'frame>) -> Result<&'a C::View, Raised> {
+    pub fn read<'a, 'frame: 'a>(&'a self, id: &Ref, cx: &mut Cx<'frame>) -> Result<&'a C::View, Raised> {
         match self.rows.get(id.slot()) {
             Some(row) if row.tag == id.tag() => Ok(&row.view),
             _ => {

@@ -9,7 +9,7 @@ use super::{Batch, Caught, Class, Cx, Globals, Rows, Table, Trap, profile};
 use crate::cache::prefetch;
 use crate::codec::{Malformed, Reader, Writer};
 use crate::id::Ref;
-use crate::object::{Letter, SavedHeader};
+use crate::object::{Entry, Letter, SavedHeader};
 
 /// Objects of one class, by position.
 pub struct Column(Box<dyn Objects>);
@@ -44,14 +44,20 @@ pub(crate) trait Objects: Any + Send + Sync {
 
     fn copy(&self) -> Column;
 
-    /// Moves an object in from another column, and leaves a blank one there.
-    fn place(&mut self, position: usize, from: &mut Column, index: usize);
+    /// Empties another column into these positions. Those past the end are dropped.
+    fn place(&mut self, positions: &[u32], from: &mut Column);
 
-    /// Moves an object to the end of another column, or drops it.
-    fn evict(&mut self, position: usize, to: Option<&mut Column>);
+    /// Moves objects to the end of another column, or drops them, and leaves blank ones.
+    fn evict(&mut self, positions: &[u32], to: Option<&mut Column>);
 
     /// Shows readers the objects at these positions as they are now. `ids` has every position of the class.
     fn publish(&self, positions: &[u32], ids: &[Ref], globals: &mut dyn Globals);
+
+    /// Jobs that publish every object, each for `share` of the slots. `entries` has them all.
+    fn publishers<'a>(&'a self, entries: &'a [Entry], share: usize, globals: &'a mut dyn Globals) -> Vec<Errand<'a>>;
+
+    /// Whether readers see more of an object than that it is there.
+    fn has_view(&self) -> bool;
 
     /// Starts or stops sending every read of the class down the path that logs it.
     fn toggle_logging(&self, globals: &mut dyn Globals);
@@ -90,6 +96,8 @@ pub(crate) trait Objects: Any + Send + Sync {
     fn split(&mut self, lengths: &[usize]) -> Vec<Box<dyn Part + '_>>;
 }
 
+pub(crate) type Errand<'a> = Box<dyn FnOnce() + Send + 'a>;
+
 /// Consecutive positions of a column, for one thread.
 pub(crate) trait Part: Send {
     fn run(&mut self, batch: Batch<'_>, globals: &dyn Globals, cx: &mut Cx<'_>);
@@ -114,9 +122,15 @@ impl<C: Class> Part for &mut [C] {
             saved.objects.typed_mut().extend(batch.due.iter().map(|&position| self[position as usize - first].clone()));
         }
         let (depth, runs, meters) = (cx.full_depth(), batch.due.len(), profile::begin_batch(cx));
-        while let Some(place) = batch.begin(cx) {
-            let outcome = self[place].resume(globals, cx, depth);
-            batch.finish(place, outcome, cx);
+        for &position in batch.due {
+            let place = position as usize - batch.first_position;
+            batch.look_ahead(place);
+            if cx.begin(place, &batch.ids[place]) {
+                let outcome = self[place].resume(globals, cx, depth);
+                cx.finish(position, outcome);
+            } else {
+                cx.refuse(position);
+            }
         }
         if let Some(start) = meters {
             profile::end_batch(start, C::NUMBER, runs, cx);
@@ -137,14 +151,23 @@ impl<C: Class> Objects for Vec<C> {
         Column(Box::new(self.clone()))
     }
 
-    fn place(&mut self, position: usize, from: &mut Column, index: usize) {
-        self[position] = std::mem::take(&mut from.typed_mut()[index]);
+    fn place(&mut self, positions: &[u32], from: &mut Column) {
+        let from = from.typed_mut();
+        for (object, &position) in from.iter_mut().zip(positions) {
+            if let Some(own) = self.get_mut(position as usize) {
+                std::mem::swap(own, object);
+            }
+        }
+        from.clear();
     }
 
-    fn evict(&mut self, position: usize, to: Option<&mut Column>) {
-        let object = std::mem::take(&mut self[position]);
-        if let Some(column) = to {
-            column.typed_mut().push(object);
+    fn evict(&mut self, positions: &[u32], to: Option<&mut Column>) {
+        let mut to = to.map(Column::typed_mut);
+        for &position in positions {
+            let object = std::mem::take(&mut self[position as usize]);
+            if let Some(to) = &mut to {
+                to.push(object);
+            }
         }
     }
 
@@ -157,6 +180,24 @@ impl<C: Class> Objects for Vec<C> {
             row.tag = id.tag();
             self[position as usize].publish(&mut row.view);
         }
+    }
+
+    fn publishers<'a>(&'a self, entries: &'a [Entry], share: usize, globals: &'a mut dyn Globals) -> Vec<Errand<'a>> {
+        let (rows, mut errands) = (&mut table::<C>(globals).rows, Vec::<Errand<'a>>::new());
+        rows.resize_with(self.len(), Default::default);
+        for (part, rows) in rows.chunks_mut(share).enumerate() {
+            errands.push(Box::new(move || {
+                for (row, entry) in rows.iter_mut().zip(&entries[part * share..]) {
+                    row.tag = entry.tag;
+                    self[entry.position as usize].publish(&mut row.view);
+                }
+            }));
+        }
+        errands
+    }
+
+    fn has_view(&self) -> bool {
+        size_of::<C::View>() > 0
     }
 
     fn toggle_logging(&self, globals: &mut dyn Globals) {

@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicIsize;
 
 use elsa::FrozenVec;
-use nsl_std::{Array, Budget, Error, Float, Printer, Str, Value};
+use nsl_std::{Array, Budget, Error, Float, Printer, Str, Stream, Value};
 
 use super::trap::{Reason, Unwinding};
 use super::{Horizon, Lane, Raised, Trap};
@@ -28,6 +28,8 @@ pub(crate) struct Rules {
     pub limits: Limits,
     pub class_names: Vec<&'static str>,
     classes: &'static [schema::Class],
+    /// By class, a bit for each of the first 64 records that it receives.
+    received: Vec<u64>,
     pub wait_lists: &'static [&'static [u16]],
 }
 
@@ -49,8 +51,12 @@ pub struct Cx<'frame> {
     pub(super) budget: Budget,
     pub(super) frame: u64,
     pub(super) running: Ref,
-    /// Lent by the store while the object runs.
-    pub(super) header: Header,
+    pub(super) step_limit: u64,
+    /// Whether this is a client, or a server that logs reads.
+    pub(super) is_replicated: bool,
+    /// The running object's is at `place`.
+    pub(super) headers: &'frame mut [Header],
+    pub(super) place: usize,
     /// Once it has made an object in this frame: their family, and the place of the first in the lane.
     pub(super) children: Option<(Family, usize)>,
     /// On a client, the first object that it needed and could not have, or `null`.
@@ -76,7 +82,12 @@ impl Depth {
 impl Rules {
     pub fn new(program: &'static Program, limits: Limits, place: Place) -> Rules {
         let class_names = program.schema().classes.iter().map(|class| class.name).collect();
+        let bits = |class: &schema::Class| {
+            let numbers = class.receives.iter().chain([&Answer::NUMBER]);
+            numbers.fold(0, |bits, &number| bits | 1_u64.unbounded_shl(number.into()))
+        };
         Rules {
+            received: program.schema().classes.iter().map(bits).collect(),
             program,
             place,
             limits,
@@ -95,9 +106,12 @@ impl Rules {
     /// Whether the class of an object receives messages of this type.
     #[inline]
     pub fn receives(&self, to: Ref, message: &Parcel) -> bool {
-        let class = self.classes.get(usize::from(to.class()));
-        class.is_some_and(|class| class.receives.binary_search(&message.number()).is_ok())
-            || message.number() == Answer::NUMBER
+        let (class, number) = (usize::from(to.class()), message.number());
+        match self.received.get(class) {
+            Some(bits) if number < 64 => bits >> number & 1 == 1,
+            Some(_) => self.classes[class].receives.binary_search(&number).is_ok(),
+            None => false,
+        }
     }
 
     /// A record as NSL prints it.
@@ -136,14 +150,22 @@ impl<'frame> Environment<'frame> {
         self.room.into_inner() >= 0
     }
 
-    /// Runs `body` with a context whose running object is yet to be set.
+    /// Runs `body` with a context for code that is no object's own frame.
     pub fn with_context<T>(&self, lane: &mut Lane, body: impl FnOnce(&mut Cx<'_>) -> T) -> T {
+        self.with_headers(&mut [Header::default()], lane, body)
+    }
+
+    /// Runs `body` with a context whose running object is yet to be chosen among these.
+    pub fn with_headers<T>(&self, headers: &mut [Header], lane: &mut Lane, body: impl FnOnce(&mut Cx<'_>) -> T) -> T {
         let limits = self.rules.limits;
         body(&mut Cx {
             budget: Budget::new(limits.steps_in_frame_zero(), limits.size),
             frame: self.frame,
             running: Ref::NULL,
-            header: Header::default(),
+            step_limit: limits.steps,
+            is_replicated: self.horizon.is_some() || lane.reads.is_on(),
+            headers,
+            place: 0,
             children: None,
             lacked: Ref::NULL,
             environment: self,
@@ -191,38 +213,52 @@ impl Cx<'_> {
     }
 
     /// Prepares a `wait`, and says whether the object has to suspend.
+    #[inline]
     pub fn wait(&mut self, heed: Heed, timeout: Option<i64>) -> bool {
-        let mailbox = &self.header.mailbox;
-        let has_mail = mailbox.len() > 0
-            && (heed == Heed::ANYTHING || mailbox.holds_any(heed.types(self.environment.rules.wait_lists)));
-        if has_mail || timeout.is_some_and(|frames| frames < 1) {
+        if timeout.is_some_and(|frames| frames < 1) || self.header().mailbox.len() > 0 && self.has_mail(heed) {
             return false;
         }
         self.wake_after(timeout.unwrap_or(i64::MAX) as u64);
-        self.header.heed = heed;
+        self.header().heed = heed;
         true
+    }
+
+    fn has_mail(&self, heed: Heed) -> bool {
+        let mailbox = &self.headers[self.place].mailbox;
+        heed == Heed::ANYTHING || mailbox.holds_any(heed.types(self.environment.rules.wait_lists))
     }
 
     /// Takes the first message that has one of these types.
     #[inline]
     pub fn receive(&mut self, numbers: &[u16]) -> Mail {
-        Mail(if self.header.mailbox.len() == 0 { None } else { self.take_message(numbers) })
+        if self.header().mailbox.len() == 0 { Mail(None) } else { self.take_message(numbers) }
     }
 
-    fn take_message(&mut self, numbers: &[u16]) -> Option<Parcel> {
-        let letter = self.header.mailbox.take(numbers)?;
-        if let Some(taken) = &mut self.lane.taken {
-            taken.push((self.running.handle().slot, letter.clone()));
-        }
-        Some(letter.1)
+    fn take_message(&mut self, numbers: &[u16]) -> Mail {
+        let mailbox = &mut self.headers[self.place].mailbox;
+        let Some(taken) = &mut self.lane.taken else { return Mail(mailbox.take(numbers).map(|letter| letter.1)) };
+        let letter = mailbox.take(numbers);
+        taken.extend(letter.clone().map(|letter| (self.running.handle().slot, letter)));
+        Mail(letter.map(|letter| letter.1))
     }
 
     #[inline]
     pub(super) fn wake_after(&mut self, frames: u64) {
         let wake = self.frame + frames;
-        self.header.wake = if wake > LAST_FRAME { NEVER } else { wake };
+        self.header().wake = if wake > LAST_FRAME { NEVER } else { wake };
     }
 
+    #[inline(always)]
+    pub(super) fn header(&mut self) -> &mut Header {
+        &mut self.headers[self.place]
+    }
+
+    #[inline]
+    pub(super) fn stream(&mut self) -> &mut Stream {
+        self.headers[self.place].stream_mut(self.running)
+    }
+
+    #[inline]
     pub(crate) fn full_depth(&self) -> Depth {
         Depth(self.environment.rules.limits.depth)
     }
@@ -327,12 +363,17 @@ pub fn send(to: Ref, message: impl Record, cx: &mut Cx<'_>) -> Result<(), Raised
     post(to, Parcel::new(message), cx)
 }
 
+#[inline(always)]
 pub(super) fn post(to: Ref, message: Parcel, cx: &mut Cx<'_>) -> Result<(), Raised> {
     cx.budget.step().map_err(|_| Raised::StepLimit)?;
     if to.is_null() {
         return Err(Raised::NullReference);
     }
-    cx.lane.letters.push((to, Some(message)));
+    let lane = &mut *cx.lane;
+    if lane.senders.last().is_none_or(|(sender, _)| *sender != cx.running) {
+        lane.senders.push((cx.running, lane.letters.len()));
+    }
+    lane.letters.push((to, Some(message)));
     Ok(())
 }
 
@@ -365,18 +406,18 @@ pub fn alive(id: Ref, cx: &mut Cx<'_>) -> bool {
 /// `rand(bound)` for an `int`.
 #[inline]
 pub fn rand_int(bound: i64, cx: &mut Cx<'_>) -> Result<i64, Error> {
-    cx.header.stream.int(bound)
+    cx.stream().int(bound)
 }
 
 /// `rand(bound)` for a `float`.
 #[inline]
 pub fn rand_float(bound: Float, cx: &mut Cx<'_>) -> Result<Float, Error> {
-    cx.header.stream.float(bound)
+    cx.stream().float(bound)
 }
 
 /// `array.shuffle()`.
 pub fn shuffle<T: Value>(array: &mut Array<T>, cx: &mut Cx<'_>) -> Result<(), Error> {
-    array.shuffle(&mut cx.header.stream, &mut cx.budget)
+    array.shuffle(cx.headers[cx.place].stream_mut(cx.running), &mut cx.budget)
 }
 
 /// `client.name`.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Cx, Rules, Run, Trap};
 use crate::id::Ref;
-use crate::object::{Header, Status};
+use crate::object::Status;
 
 /// A client's knowledge beyond its held objects and ghosts.
 #[derive(Default)]
@@ -55,17 +55,18 @@ impl Cx<'_> {
         !self.lacked.is_null() || is_fault && self.environment.horizon.is_some_and(|horizon| horizon.is_guess)
     }
 
-    /// Takes back all that the running object has done in this frame, except to its fields.
+    /// Takes back all that the running object has done in this frame, except to its fields and its header.
     #[cold]
-    pub(super) fn hold_still(&mut self, header: &mut Header) {
-        let (id, lane) = (self.running, &mut *self.lane);
-        std::mem::swap(&mut self.header.mailbox, &mut header.mailbox);
+    pub(super) fn hold_still(&mut self) {
+        let (id, lane, header) = (self.running, &mut *self.lane, &mut self.headers[self.place]);
         if let Some(taken) = &mut lane.taken {
             while let Some((_, letter)) = taken.pop_if(|(slot, _)| *slot == id.handle().slot) {
                 header.mailbox.put_back(letter);
             }
         }
-        lane.letters.truncate(lane.senders.last().map_or(0, |(_, letters)| letters.end));
+        if let Some((_, first)) = lane.senders.pop_if(|(sender, _)| *sender == id) {
+            lane.letters.truncate(first);
+        }
         while lane.outputs.pop_if(|output| output.by == id).is_some() {}
         let family = self.children.map(|(family, _)| family);
         let is_own = |watcher: Ref| watcher == id || family.is_some_and(|it| it.ordinal_of(watcher).is_some());

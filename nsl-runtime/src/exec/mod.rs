@@ -21,7 +21,7 @@ pub(crate) use batch::{Batch, Rows};
 pub use births::{create, create_blank};
 pub use class::{Class, Globals, Table};
 pub use column::{Column, new_column};
-pub(crate) use column::{Part, SavedRows};
+pub(crate) use column::{Errand, Part, SavedRows};
 pub use context::{
     Cx, Depth, Mail, Show, alive, client_name, emit, print, rand_float, rand_int, send, shuffle, text, watch,
 };
@@ -33,5 +33,5 @@ pub use native::{call_native, claim_native_panic};
 pub(crate) use reads::{Read, ReadLog, Reading};
 pub(crate) use regions::Migration;
 pub use regions::{Asked, answer, ask, migrate};
-pub use suspend::{Boxed, Run, first_key, take_first};
+pub use suspend::{Boxed, Outcome, Run, first_key, store_run, take_first};
 pub use trap::{At, Caught, Raised, Source, Trap};

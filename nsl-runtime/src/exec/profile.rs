@@ -102,7 +102,7 @@ pub(super) fn begin_batch(cx: &Cx<'_>) -> Option<Cost> {
 
 pub(super) fn end_batch(start: Cost, class: u16, runs: usize, cx: &Cx<'_>) {
     let end = begin_batch(cx).unwrap_or(start);
-    note((class, None), Cost { runs: runs as u64, ..end.without(start) });
+    note((class, None), Cost { runs: runs as u64, steps: end.steps.wrapping_sub(start.steps), ..end.without(start) });
 }
 
 fn reading(steps: u64, cx: &Cx<'_>) -> Option<Cost> {

@@ -28,7 +28,7 @@ pub fn migrate(region: Str, companions: Array<Ref>, cx: &mut Cx<'_>) -> Result<(
         cx.lane.migrations.push(Migration { by: cx.running, region, companions });
     } else if region != cx.region() {
         // On a client it stands still until the server takes it away.
-        cx.header.wake = NEVER;
+        cx.header().wake = NEVER;
     }
     Ok(())
 }
@@ -57,7 +57,7 @@ pub fn ask(
     arguments.iter().for_each(|argument| argument.write_to(&mut out));
     post(target, Parcel::new(Question { method: method.into(), arguments: out.into() }), cx)?;
     cx.wake_after(PATIENCE_SECONDS * globals.fps() as u64);
-    cx.header.heed = Heed::ANSWER;
+    cx.header().heed = Heed::ANSWER;
     Ok(())
 }
 

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use nsl_std::{Budget, Map, Value};
 
+use super::Trap;
 use crate::codec::{Data, Malformed, Reader, Writer};
 
 /// How far a function that can suspend has got.
@@ -14,6 +15,39 @@ pub enum Run<T, Call> {
     Done(T),
     /// It goes on in a later frame, from this state.
     Paused(Call),
+}
+
+/// How a call ended that was resumed where it is stored. Its caller takes this in the same run, so it is never saved.
+pub struct Outcome<T>(Option<Result<T, Trap>>);
+
+impl<T> Outcome<T> {
+    /// Stands in for a call while that runs.
+    pub const PENDING: Outcome<T> = Outcome(None);
+
+    /// What the call gave.
+    #[inline]
+    pub fn open<Call>(self) -> Result<Run<T, Call>, Trap> {
+        self.0.expect("the call has ended").map(Run::Done)
+    }
+}
+
+impl<T> Clone for Outcome<T> {
+    fn clone(&self) -> Self {
+        Outcome::PENDING
+    }
+}
+
+/// Stores how far a call has got, and says whether it goes on in a later frame.
+#[inline(always)]
+pub fn store_run<T, Call>(call: &mut Call, run: Result<Run<T, Call>, Trap>, ended: fn(Outcome<T>) -> Call) -> bool {
+    let (state, goes_on) = match run {
+        Ok(Run::Paused(state)) => (state, true),
+        Ok(Run::Done(result)) => (ended(Outcome(Some(Ok(result)))), false),
+        Err(trap) => (ended(Outcome(Some(Err(trap)))), false),
+    };
+    // What was there owns nothing.
+    std::mem::forget(std::mem::replace(call, state));
+    goes_on
 }
 
 /// A suspended call on the heap, for recursion and long chains of calls.
@@ -40,6 +74,12 @@ impl<Call: Data + Clone + Send + Sync + 'static> Boxed<Call> {
     /// Moves the call to the heap.
     pub fn new(call: Call) -> Self {
         Boxed(Box::new(call), PhantomData)
+    }
+
+    /// The call, to be resumed where it is.
+    #[inline]
+    pub fn get_mut(&mut self) -> &mut Call {
+        (&mut *self.0 as &mut dyn Any).downcast_mut().expect("the box was made from this type")
     }
 
     /// Takes the call back.
@@ -76,19 +116,21 @@ pub fn take_first<K: Value, V: Value>(rest: &mut Map<K, V>) -> V {
     value
 }
 
-/// Gives the enum of a function's resume points canonical bytes: the point's number, then what it holds.
+/// Gives the enum of a function's resume points canonical bytes: the point's number, then what it holds. After the
+/// semicolon comes the variant for an [`Outcome`].
 #[doc(hidden)]
 #[macro_export]
 macro_rules! nsl_resume_points_v1 {
-    ($name:ident $(, $number:literal => $variant:ident { $($field:ident),* })+) => {
+    ($name:ident $(, $number:literal => $variant:ident { $($field:ident),* })+ $(; $ended:ident)?) => {
         impl $crate::abi::v1::Data for $name {
             fn write(&self, out: &mut $crate::abi::v1::Writer) {
-                match self {$(
-                    $name::$variant { $($field),* } => {
+                match self {
+                    $($name::$variant { $($field),* } => {
                         out.count($number);
                         $($crate::abi::v1::Data::write($field, out);)*
-                    }
-                )+}
+                    })+
+                    $($name::$ended(_) => ::core::unreachable!("a call that has ended is never saved"),)?
+                }
             }
 
             fn read(from: &mut $crate::abi::v1::Reader<'_>) -> $crate::abi::v1::Decoded<Self> {

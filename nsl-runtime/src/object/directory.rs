@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use hashbrown::HashTable;
 
 use crate::cache::prefetch;
-use crate::id::{Handle, Ref};
+use crate::id::{Handle, Ref, spread};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
@@ -38,14 +38,22 @@ pub(crate) struct Directory {
 struct Slots {
     /// By position. Each has its slot as its hint, even the `null` of a vacant one.
     ids: Vec<Ref>,
-    /// Both by slot.
-    positions: Vec<u32>,
-    statuses: Vec<Status>,
+    /// By slot.
+    entries: Vec<Entry>,
     /// Finds an object whose reference has no hint, or a wrong one.
     by_tag: HashTable<u32>,
     free: Vec<u32>,
     /// How many slots this frame's births have claimed: first from `free`, then past the end.
     claimed: AtomicU32,
+}
+
+/// All that it takes to follow a right hint, in one place.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    /// As in a table's row.
+    pub tag: u64,
+    pub position: u32,
+    status: Status,
 }
 
 impl Directory {
@@ -55,12 +63,8 @@ impl Directory {
 
     /// A copy that knows what is in each slot, but can neither search nor change.
     pub fn listing(&self) -> Directory {
-        let listed = |Slots { ids, positions, statuses, .. }: &Slots| Slots {
-            ids: ids.clone(),
-            positions: positions.clone(),
-            statuses: statuses.clone(),
-            ..Slots::default()
-        };
+        let listed =
+            |slots: &Slots| Slots { ids: slots.ids.clone(), entries: slots.entries.clone(), ..Slots::default() };
         Directory { classes: self.classes.iter().map(listed).collect(), alive: self.alive }
     }
 
@@ -69,7 +73,7 @@ impl Directory {
     }
 
     pub fn alive_in(&self, class: usize) -> usize {
-        self.classes[class].statuses.iter().filter(|&&status| status == Status::Alive).count()
+        self.classes[class].entries.iter().filter(|entry| entry.status == Status::Alive).count()
     }
 
     pub fn slots_by_class(&self) -> impl Iterator<Item = usize> {
@@ -81,6 +85,11 @@ impl Directory {
         &self.classes[class].ids
     }
 
+    /// By slot.
+    pub fn entries(&self, class: usize) -> &[Entry] {
+        &self.classes[class].entries
+    }
+
     #[inline]
     pub fn id(&self, handle: Handle) -> Ref {
         self.classes[handle.class()].ids[self.position(handle)]
@@ -88,14 +97,14 @@ impl Directory {
 
     #[inline]
     pub fn position(&self, handle: Handle) -> usize {
-        self.classes[handle.class()].positions[handle.slot()] as usize
+        self.classes[handle.class()].entries[handle.slot()].position as usize
     }
 
     /// Asks for the identifier in a slot, if there is such a slot.
     #[inline]
     pub fn prefetch(&self, handle: Handle) {
         let Some(slots) = self.classes.get(handle.class()) else { return };
-        slots.positions.get(handle.slot()).into_iter().for_each(|&position| prefetch(&slots.ids[position as usize]));
+        slots.entries.get(handle.slot()).into_iter().for_each(|entry| prefetch(&slots.ids[entry.position as usize]));
     }
 
     #[inline]
@@ -104,35 +113,47 @@ impl Directory {
     }
 
     pub fn swap_positions(&mut self, class: usize, a: usize, b: usize) {
-        let Slots { ids, positions, .. } = &mut self.classes[class];
-        positions.swap(ids[a].slot(), ids[b].slot());
+        let Slots { ids, entries, .. } = &mut self.classes[class];
         ids.swap(a, b);
+        [a, b].into_iter().for_each(|position| entries[ids[position].slot()].position = position as u32);
     }
 
     #[inline]
     pub fn status(&self, handle: Handle) -> Status {
-        self.classes[handle.class()].statuses[handle.slot()]
+        self.classes[handle.class()].entries[handle.slot()].status
     }
 
     /// Every object that is alive or has just ended, in no meaningful order. Ghosts are left out.
     pub fn all(&self) -> impl Iterator<Item = Ref> {
-        self.classes.iter().flat_map(|slots| slots.ids.iter().copied().filter(|id| slots.statuses[id.slot()].is_held()))
+        let classes = self.classes.iter();
+        classes.flat_map(|slots| slots.ids.iter().copied().filter(|id| slots.entries[id.slot()].status.is_held()))
     }
 
     #[inline]
     pub fn find(&self, id: Ref) -> Option<Handle> {
-        let slots = self.classes.get(usize::from(id.class()))?;
-        let is_there = |&position: &u32| slots.ids[position as usize] == id;
-        if slots.positions.get(id.slot()).is_some_and(is_there) {
-            return Some(id.handle());
-        }
-        let slot = *slots.by_tag.find(id.spread(), |&slot| is_there(&slots.positions[slot as usize]))?;
-        Some(Handle { class: id.class(), slot })
+        self.find_entry(id).map(|(handle, _)| handle)
     }
 
     #[inline]
     pub fn find_alive(&self, id: Ref) -> Option<Handle> {
-        self.find(id).filter(|&handle| self.status(handle) == Status::Alive)
+        self.locate_alive(id).map(|(handle, _)| handle)
+    }
+
+    /// With its position.
+    #[inline(always)]
+    pub fn locate_alive(&self, id: Ref) -> Option<(Handle, usize)> {
+        let (handle, entry) = self.find_entry(id)?;
+        (entry.status == Status::Alive).then_some((handle, entry.position as usize))
+    }
+
+    #[inline(always)]
+    fn find_entry(&self, id: Ref) -> Option<(Handle, &Entry)> {
+        let slots = self.classes.get(usize::from(id.class()))?;
+        if let Some(entry) = slots.entries.get(id.slot()).filter(|entry| entry.tag == id.tag()) {
+            return Some((id.handle(), entry));
+        }
+        let slot = slots.search(id)?;
+        Some((Handle { class: id.class(), slot }, &slots.entries[slot as usize]))
     }
 
     /// The same reference, with a right hint if its object is here.
@@ -160,36 +181,48 @@ impl Directory {
             let length = slots.ids.len() + claimed - reused;
             let new = slots.ids.len() as u32..length as u32;
             slots.ids.extend(new.clone().map(|slot| Ref::NULL.at_slot(slot)));
-            slots.positions.extend(new);
-            slots.statuses.resize(length, Status::Vacant);
+            slots.entries.extend(new.map(|position| Entry { tag: 0, position, status: Status::Vacant }));
             length
         })
     }
 
     /// Puts an object into the vacant slot that its hint names.
+    #[inline]
     pub fn insert(&mut self, id: Ref, status: Status) {
-        let Slots { ids, positions, by_tag, .. } = &mut self.classes[usize::from(id.class())];
-        ids[positions[id.slot()] as usize] = id;
-        by_tag.insert_unique(id.spread(), id.handle().slot, |&slot| ids[positions[slot as usize] as usize].spread());
+        let Slots { ids, entries, by_tag, .. } = &mut self.classes[usize::from(id.class())];
+        let entry = &mut entries[id.slot()];
+        (entry.tag, ids[entry.position as usize]) = (id.tag(), id);
+        by_tag.insert_unique(id.spread(), id.handle().slot, |&slot| spread(entries[slot as usize].tag));
         self.set_status(id.handle(), status);
     }
 
+    #[inline]
     pub fn set_status(&mut self, handle: Handle, status: Status) {
-        let old = std::mem::replace(&mut self.classes[handle.class()].statuses[handle.slot()], status);
+        let old = std::mem::replace(&mut self.classes[handle.class()].entries[handle.slot()].status, status);
         self.alive = self.alive + usize::from(status == Status::Alive) - usize::from(old == Status::Alive);
     }
 
     /// Empties a slot, which stays out of use until it is [released](Directory::release).
+    #[inline]
     pub fn remove(&mut self, handle: Handle) {
-        let position = self.position(handle);
-        let slots = &mut self.classes[handle.class()];
-        let id = std::mem::replace(&mut slots.ids[position], Ref::NULL.at_slot(handle.slot));
-        let entry = slots.by_tag.find_entry(id.spread(), |&slot| slot == handle.slot);
-        entry.expect("every object is indexed").remove();
+        let Slots { ids, entries, by_tag, .. } = &mut self.classes[handle.class()];
+        let entry = &mut entries[handle.slot()];
+        ids[entry.position as usize] = Ref::NULL.at_slot(handle.slot);
+        let indexed = by_tag.find_entry(spread(std::mem::take(&mut entry.tag)), |&slot| slot == handle.slot);
+        indexed.expect("every object is indexed").remove();
         self.set_status(handle, Status::Vacant);
     }
 
+    #[inline]
     pub fn release(&mut self, handle: Handle) {
         self.classes[handle.class()].free.push(handle.slot);
+    }
+}
+
+impl Slots {
+    #[inline(never)]
+    fn search(&self, id: Ref) -> Option<u32> {
+        let is_there = |&slot: &u32| self.ids[self.entries[slot as usize].position as usize] == id;
+        self.by_tag.find(id.spread(), is_there).copied()
     }
 }

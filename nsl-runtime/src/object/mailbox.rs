@@ -1,158 +1,206 @@
 //! The messages that wait for one object.
 
-use std::collections::VecDeque;
-
+use super::queues::Queues;
 use crate::record::Parcel;
 
-/// A message, after the number of its arrival.
+/// A message, after a number that grows with each arrival.
 pub(crate) type Letter = (u64, Parcel);
 
-/// One queue for each type, so that taking a message never searches past those of other types.
-#[derive(Debug, Default)]
-pub(crate) struct Mailbox(Option<Box<Queues>>);
+/// So few messages are searched faster than they are kept apart by type.
+const MOST_IN_A_ROW: usize = 16;
 
-#[derive(Clone, Debug, Default)]
-struct Queues {
-    by_type: Vec<Queue>,
-    waiting: u32,
-    /// More arrived than the limit allows, so the owner faults when it next runs.
-    overflowed: bool,
-    /// Counts arrivals, which gives the order across queues.
-    arrivals: u64,
+#[derive(Debug)]
+pub(crate) enum Mailbox {
+    /// In order of arrival.
+    Row(Vec<Letter>),
+    /// It has been long, and is likely to be again.
+    ByType(Box<Queues>),
 }
-
-#[derive(Clone, Debug)]
-struct Queue {
-    number: u16,
-    messages: VecDeque<Letter>,
-}
-
-/// A drained queue that is larger than this gives its memory back.
-const KEPT_CAPACITY: usize = 64;
 
 impl Mailbox {
     #[inline]
     pub fn len(&self) -> u32 {
-        self.0.as_ref().map_or(0, |queues| queues.waiting)
-    }
-
-    #[inline]
-    pub fn overflowed(&self) -> bool {
-        self.0.as_ref().is_some_and(|queues| queues.overflowed)
-    }
-
-    pub fn set_overflowed(&mut self, overflowed: bool) {
-        self.0.get_or_insert_default().overflowed = overflowed;
+        match self {
+            Mailbox::Row(letters) => letters.len() as u32,
+            Mailbox::ByType(queues) => queues.len(),
+        }
     }
 
     /// How many messages of one type are waiting.
     pub fn count_of(&self, number: u16) -> usize {
-        self.queues().iter().find(|queue| queue.number == number).map_or(0, |queue| queue.messages.len())
+        match self {
+            Mailbox::Row(letters) => letters.iter().filter(|(_, message)| message.number() == number).count(),
+            Mailbox::ByType(queues) => queues.count_of(number),
+        }
     }
 
     pub fn holds_any(&self, numbers: &[u16]) -> bool {
-        self.queues().iter().any(|queue| !queue.messages.is_empty() && numbers.contains(&queue.number))
+        numbers.iter().any(|&number| self.count_of(number) > 0)
     }
 
+    #[inline]
     pub fn push(&mut self, message: Parcel) {
-        let queues = self.0.get_or_insert_default();
-        let arrival = queues.arrivals;
-        queues.make_room(arrival, message.number()).push_back((arrival, message));
+        match self {
+            Mailbox::Row(letters) if letters.len() < letters.capacity() => {
+                letters.push((letters.last().map_or(0, |(arrival, _)| arrival + 1), message));
+            }
+            _ => self.grow_and_push(message),
+        }
+    }
+
+    #[inline(never)]
+    fn grow_and_push(&mut self, message: Parcel) {
+        self.make_room();
+        match self {
+            Mailbox::Row(_) => self.push(message),
+            Mailbox::ByType(queues) => queues.push(message),
+        }
+    }
+
+    fn make_room(&mut self) {
+        match self {
+            Mailbox::Row(letters) if letters.len() < letters.capacity() => {}
+            Mailbox::Row(letters) if letters.len() < MOST_IN_A_ROW => letters.reserve_exact(letters.len().max(1)),
+            Mailbox::Row(letters) => *self = Mailbox::ByType(Box::new(Queues::of(std::mem::take(letters)))),
+            Mailbox::ByType(_) => {}
+        }
     }
 
     /// Undoes the last [`Mailbox::take`].
-    pub fn put_back(&mut self, (arrival, message): Letter) {
-        self.0.get_or_insert_default().make_room(arrival, message.number()).push_front((arrival, message));
-    }
-
-    /// Takes every message, in an order in which they can be put back last to first.
-    pub fn into_letters(self) -> impl Iterator<Item = Letter> {
-        self.0.into_iter().flat_map(|queues| queues.by_type).flat_map(|queue| queue.messages)
+    pub fn put_back(&mut self, letter: Letter) {
+        self.make_room();
+        match self {
+            Mailbox::Row(letters) => letters.insert(letters.partition_point(|other| other.0 < letter.0), letter),
+            Mailbox::ByType(queues) => queues.put_back(letter),
+        }
     }
 
     /// Undoes the last [`Mailbox::push`], which was of this type.
     pub fn unpush(&mut self, number: u16) {
-        let queues = self.0.as_mut().expect("a message was pushed");
-        let queue = queues.by_type.iter_mut().find(|queue| queue.number == number).expect("its queue was made");
-        queue.messages.pop_back();
-        queues.waiting -= 1;
+        match self {
+            Mailbox::Row(letters) => drop(letters.pop()),
+            Mailbox::ByType(queues) => queues.unpush(number),
+        }
     }
 
     /// Takes the first message that has one of these types.
+    #[inline]
     pub fn take(&mut self, numbers: &[u16]) -> Option<Letter> {
-        let queues = self.0.as_mut().filter(|queues| queues.waiting > 0)?;
-        let wanted = queues.by_type.iter_mut().filter(|queue| numbers.contains(&queue.number));
-        let heads = wanted.filter_map(|queue| Some((queue.messages.front()?.0, &mut queue.messages)));
-        let (_, messages) = heads.min_by_key(|&(arrival, _)| arrival)?;
-        let letter = messages.pop_front()?;
-        if messages.is_empty() && messages.capacity() > KEPT_CAPACITY {
-            messages.shrink_to(KEPT_CAPACITY);
+        match self {
+            Mailbox::Row(letters) => {
+                let place = letters.iter().position(|(_, message)| numbers.iter().any(|&it| it == message.number()))?;
+                if place + 1 == letters.len() { letters.pop() } else { Some(letters.remove(place)) }
+            }
+            Mailbox::ByType(queues) => queues.take(numbers),
         }
-        queues.waiting -= 1;
-        Some(letter)
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        match self {
+            Mailbox::Row(letters) => letters.clear(),
+            Mailbox::ByType(_) => *self = Mailbox::default(),
+        }
+    }
+
+    /// In order of arrival. After [`Mailbox::clear`], they can be put back last to first.
+    pub fn letters(&self) -> Vec<&Letter> {
+        let mut all = match self {
+            Mailbox::Row(letters) => Vec::from_iter(letters),
+            Mailbox::ByType(queues) => Vec::from_iter(queues.letters()),
+        };
+        all.sort_by_key(|(arrival, _)| arrival);
+        all
     }
 
     /// The messages in order of arrival.
     pub fn in_order(&self) -> impl ExactSizeIterator<Item = &Parcel> {
-        let mut all: Vec<_> = self.queues().iter().flat_map(|queue| &queue.messages).collect();
-        all.sort_by_key(|(arrival, _)| arrival);
-        all.into_iter().map(|(_, message)| message)
+        self.letters().into_iter().map(|(_, message)| message)
     }
+}
 
-    fn queues(&self) -> &[Queue] {
-        self.0.as_ref().map_or(&[], |queues| &queues.by_type)
+impl Default for Mailbox {
+    fn default() -> Mailbox {
+        Mailbox::Row(Vec::new())
     }
 }
 
 impl Clone for Mailbox {
     /// Queues that have been drained are left behind.
     fn clone(&self) -> Mailbox {
-        Mailbox(self.0.as_ref().filter(|queues| queues.waiting > 0 || queues.overflowed).cloned())
-    }
-}
-
-impl Queues {
-    /// Counts a message that is about to be added, and gives its queue.
-    fn make_room(&mut self, arrival: u64, number: u16) -> &mut VecDeque<Letter> {
-        self.arrivals = self.arrivals.max(arrival + 1);
-        self.waiting += 1;
-        let place = self.by_type.iter().position(|queue| queue.number == number).unwrap_or_else(|| {
-            self.by_type.reserve_exact(1);
-            self.by_type.push(Queue { number, messages: VecDeque::with_capacity(1) });
-            self.by_type.len() - 1
-        });
-        &mut self.by_type[place].messages
+        match self {
+            _ if self.len() == 0 => Mailbox::default(),
+            Mailbox::Row(letters) => Mailbox::Row(letters.clone()),
+            Mailbox::ByType(queues) => Mailbox::ByType(queues.clone()),
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use nsl_std::Stream;
+
     use super::*;
-    use crate::record::{BadArgument, MissingKey, NotReady, Record};
+    use crate::record::{BadArgument, MissingKey, NotReady};
+
+    enum Change {
+        Pushed(u16),
+        Took(Letter),
+    }
 
     fn numbers(mailbox: &Mailbox) -> Vec<u16> {
         mailbox.in_order().map(Parcel::number).collect()
     }
 
     #[test]
-    fn order_of_arrival_holds_across_types() {
-        let (a, b, c) = (BadArgument::NUMBER, MissingKey::NUMBER, NotReady::NUMBER);
-        let mut mailbox = Mailbox::default();
-        for _ in 0..2 {
-            mailbox.push(Parcel::new(BadArgument {}));
-            mailbox.push(Parcel::new(MissingKey {}));
-            mailbox.push(Parcel::new(NotReady {}));
+    fn it_acts_as_one_queue_at_any_length_and_every_change_can_be_undone() {
+        let messages = [Parcel::new(BadArgument {}), Parcel::new(MissingKey {}), Parcel::new(NotReady {})];
+        for seed in 0..200 {
+            let mut stream = Stream::from_seed(seed);
+            let mut below = |bound| stream.int(bound).unwrap() as usize;
+            let (mut mailbox, mut model, mut log) = (Mailbox::default(), Vec::new(), Vec::new());
+            for _ in 0..150 {
+                let (before, mut changes) = (model.clone(), Vec::new());
+                match below(100) {
+                    0..60 => {
+                        let message = &messages[below(3)];
+                        mailbox.push(message.clone());
+                        model.push(message.number());
+                        changes.push(Change::Pushed(message.number()));
+                    }
+                    60..90 => {
+                        let wanted = [0, 1].map(|_| messages[below(3)].number());
+                        let place = model.iter().position(|number| wanted.contains(number));
+                        assert_eq!(mailbox.holds_any(&wanted), place.is_some());
+                        let letter = mailbox.take(&wanted);
+                        assert_eq!(letter.as_ref().map(|it| it.1.number()), place.map(|place| model.remove(place)));
+                        changes.extend(letter.map(Change::Took));
+                    }
+                    90 => {
+                        changes.extend(mailbox.letters().into_iter().cloned().map(Change::Took));
+                        mailbox.clear();
+                        model.clear();
+                    }
+                    _ => {
+                        log.pop().into_iter().for_each(|entry| model = undo(&mut mailbox, entry));
+                        continue;
+                    }
+                }
+                assert_eq!((numbers(&mailbox), mailbox.len() as usize), (model.clone(), model.len()));
+                log.push((before, changes));
+            }
+            log.into_iter().rev().for_each(|entry| drop(undo(&mut mailbox, entry)));
         }
-        assert_eq!(mailbox.take(&[c, b]).map(|(_, message)| message.number()), Some(b));
-        assert_eq!(mailbox.take(&[b, c]).map(|(_, message)| message.number()), Some(c));
-        mailbox.unpush(c);
-        assert_eq!(numbers(&mailbox), [a, a, b]);
-        assert!(mailbox.holds_any(&[b]) && !mailbox.holds_any(&[c]) && mailbox.take(&[c]).is_none());
-        assert_eq!(mailbox.len(), 3);
+    }
 
-        let mut restored = Mailbox::default();
-        Vec::from_iter(mailbox.into_letters()).into_iter().rev().for_each(|letter| restored.put_back(letter));
-        restored.push(Parcel::new(NotReady {}));
-        assert_eq!(numbers(&restored), [a, a, b, c]);
+    fn undo(mailbox: &mut Mailbox, (before, changes): (Vec<u16>, Vec<Change>)) -> Vec<u16> {
+        for change in changes.into_iter().rev() {
+            match change {
+                Change::Pushed(number) => mailbox.unpush(number),
+                Change::Took(letter) => mailbox.put_back(letter),
+            }
+        }
+        assert_eq!(numbers(mailbox), before);
+        before
     }
 }

@@ -4,9 +4,10 @@ mod directory;
 mod header;
 mod mailbox;
 mod numbering;
+mod queues;
 
-pub(crate) use directory::{Directory, Status};
+pub(crate) use directory::{Directory, Entry, Status};
 pub use header::Heed;
-pub(crate) use header::{Header, NEVER, SavedHeader};
+pub(crate) use header::{Header, Heritage, NEVER, SavedHeader};
 pub(crate) use mailbox::{Letter, Mailbox};
 pub(crate) use numbering::Numbering;

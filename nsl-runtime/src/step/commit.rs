@@ -1,9 +1,9 @@
 //! The second half of a frame: what the objects did becomes the world's state.
 
+use super::Engine;
 use super::courier::{Courier, Item};
 use super::players::inherit_views;
 use super::questions::{self, Questions};
-use super::{Engine, Sender};
 use crate::exec::Lane;
 use crate::id::{Handle, Ref};
 use crate::output::{Cause, Fault, Output, OutputKind};
@@ -12,6 +12,7 @@ use crate::store::{Origin, Store};
 
 /// With fewer objects, publishing them takes less time than waking another thread for it.
 const PUBLISHED_APART: usize = 4096;
+const ERRANDS_PER_THREAD: usize = 4;
 
 impl Engine {
     /// Merges the lanes, and leaves them empty. What is for other regions is then in the outbox.
@@ -30,6 +31,7 @@ impl Engine {
         self.outputs.sort_by_key(|output| output.by);
         lanes.iter_mut().for_each(|lane| add_newborns(store, lane));
 
+        self.publish_crowds(store);
         if store.has_border() {
             store.split().1.publish(&self.running);
             self.dispatch_mail(store);
@@ -53,13 +55,21 @@ impl Engine {
         self.announce_moves_and_kicks(store);
     }
 
+    /// Publishes the large classes that have mostly run, on all threads.
+    fn publish_crowds(&mut self, store: &mut Store) {
+        let (threads, least) = (self.threads.count(), if self.stress { 1 } else { PUBLISHED_APART });
+        for (class, ran) in self.running.iter().enumerate().filter(|(_, ran)| threads > 1 && ran.len() >= least) {
+            self.threads.for_each(store.publishers(class, ran.len(), threads * ERRANDS_PER_THREAD), |errand| errand());
+        }
+    }
+
     /// For a program whose objects all stay in one region, and for a client.
     fn deliver_mail(&mut self, store: &mut Store) {
         let (lanes, foreign) = (&mut self.lanes[..self.lanes_in_use], &mut self.foreign);
         let (mut post, publisher) = store.split();
         let is_large = self.stress || self.running.iter().map(Vec::len).sum::<usize>() >= PUBLISHED_APART;
         let deliver = || {
-            take_letters(lanes, &mut self.senders, |sender, to, message| {
+            self.sorter.take_letters(lanes, |sender, to, message| {
                 if post.rules.receives(to, &message) {
                     foreign.deliver_ahead_of_own(to, &mut post);
                     post.deliver(to, message, Origin::Object(sender.handle()));
@@ -78,7 +88,7 @@ impl Engine {
                 store.add_watch(watcher, watched);
             }
         }
-        for ended in store.ended() {
+        for ended in if store.watches.len() == 0 { Vec::new() } else { store.ended() } {
             store.watches.watched_by(ended).into_iter().for_each(|watched| store.remove_watch(ended, watched));
             self.notices.extend(store.watches.watchers_of(ended).into_iter().map(|watcher| (ended, watcher)));
         }
@@ -89,7 +99,7 @@ impl Engine {
         let lanes = &mut self.lanes[..self.lanes_in_use];
         let (frame, questions): (_, Questions) = (store.frame, store.border.questions.take(|_, _| true));
         let mut courier = Courier::new(store, &mut self.notices);
-        take_letters(lanes, &mut self.senders, |sender, to, message| {
+        self.sorter.take_letters(lanes, |sender, to, message| {
             if let Some(question) = message.get::<Question>() {
                 courier.store.border.asking.insert((sender, ()), frame);
                 courier.send(sender, to, Item::Question(frame, question.clone()), Origin::Afar);
@@ -106,21 +116,6 @@ impl Engine {
         ended.into_iter().for_each(|id| announce_end(id, &mut courier));
         courier.finish();
     }
-}
-
-/// Gives each letter to `deliver` after its sender and receiver: in order of sender, and then of sending.
-#[inline]
-fn take_letters(lanes: &mut [Lane], senders: &mut Vec<Sender>, mut deliver: impl FnMut(Ref, Ref, Parcel)) {
-    for (place, lane) in lanes.iter_mut().enumerate() {
-        senders.extend(lane.senders.drain(..).map(|(sender, letters)| (sender, place, letters)));
-    }
-    senders.sort_by_key(|&(sender, ..)| sender);
-    for (sender, place, letters) in senders.drain(..) {
-        for (to, message) in &mut lanes[place].letters[letters] {
-            deliver(sender, *to, message.take().expect("a letter has one sender"));
-        }
-    }
-    lanes.iter_mut().for_each(|lane| lane.letters.clear());
 }
 
 fn start_watch(watcher: Ref, watched: Ref, courier: &mut Courier<'_>) {
@@ -168,8 +163,8 @@ fn reschedule(store: &mut Store, lane: &mut Lane) {
         store.schedule.add_continuing(class, &lane.continuing);
         lane.continuing.clear();
     }
-    for handle in lane.sleeping.drain(..).map(|slot| Handle { class, slot }) {
-        store.schedule.add(handle, store.header(handle).wake, store.frame);
+    for (position, wake) in lane.sleeping.drain(..) {
+        store.schedule.add(class, position as usize, wake, store.frame);
     }
     lane.ended.drain(..).for_each(|slot| store.mark_ended(Handle { class, slot }));
 }
@@ -200,11 +195,16 @@ fn add_newborns(store: &mut Store, lane: &mut Lane) {
     }
     for birth in lane.births.drain(..) {
         match (birth.place(), &mut lane.nursery[usize::from(birth.id.class())]) {
-            (Some(place), Some(nursery)) => store.add_newborn(birth.id, birth.stream, nursery, place),
+            (Some(place), Some(nursery)) => nursery.positions[place] = store.add_newborn(birth.id, birth.heritage),
             _ => store.directory.release(birth.id.handle()),
         }
     }
-    lane.nursery.iter_mut().flatten().for_each(|nursery| nursery.get_mut().resize(0));
+    for (class, nursery) in store.classes.iter_mut().zip(&mut lane.nursery) {
+        if let Some(nursery) = nursery.as_mut().filter(|nursery| !nursery.positions.is_empty()) {
+            class.objects.get_mut().place(&nursery.positions, &mut nursery.objects);
+            nursery.positions.clear();
+        }
+    }
     if store.frame == 0 {
         // Frame 0 often makes most of the world, and no later frame needs that much room.
         (lane.births, lane.nursery) = Default::default();

@@ -11,12 +11,11 @@ mod commit;
 mod courier;
 mod departures;
 mod foreign;
+mod letters;
 mod players;
 mod questions;
 mod run;
 mod threads;
-
-use std::ops::Range;
 
 pub(crate) use departures::Departure;
 pub(crate) use foreign::Foreign;
@@ -24,6 +23,7 @@ use nsl_std::{Str, Stream};
 pub(crate) use threads::Threads;
 pub use threads::{observe_forks, with_deep_stack};
 
+use self::letters::Sorter;
 use crate::border::{Crossing, Dispatch};
 use crate::exec::{Cx, Environment, Globals, Lane, SavedRows, Stall, Trap};
 use crate::id::Ref;
@@ -35,9 +35,6 @@ use crate::store::Store;
 
 /// A frame would have made more objects than the limit allows.
 pub(crate) struct TooManyObjects;
-
-/// An object, its lane and its letters there.
-type Sender = (Ref, usize, Range<usize>);
 
 /// The threads, and buffers that are reused from frame to frame. Nothing here is state of the world.
 pub(crate) struct Engine {
@@ -53,7 +50,7 @@ pub(crate) struct Engine {
     lanes_in_use: usize,
     /// For each lane in use, where its objects are saved for the history.
     saved: Vec<Option<Box<SavedRows>>>,
-    senders: Vec<Sender>,
+    sorter: Sorter,
     /// What came out of the last frame.
     pub outputs: Vec<Output>,
     /// The players that were kicked in it, and why.
@@ -91,7 +88,7 @@ impl Engine {
             lanes: vec![Lane::default()],
             lanes_in_use: 1,
             saved: Vec::new(),
-            senders: Vec::new(),
+            sorter: Sorter::default(),
             outputs: Vec::new(),
             kicks: Vec::new(),
             departures: Vec::new(),
@@ -129,7 +126,8 @@ impl Engine {
     ) -> Result<Result<T, Fault>, TooManyObjects> {
         let environment = Environment::for_frame(0, &store.rules, &store.directory);
         let outcome = environment.with_context(&mut self.lanes[0], |cx| {
-            cx.run_as_root(Stream::from_seed(seed), |cx| populate(&*store.globals, cx)).map_err(|trap| cx.fault(trap))
+            cx.stand_in_for(Ref::NULL, Stream::from_seed(seed));
+            populate(&*store.globals, cx).map_err(|trap| cx.fault(trap))
         });
         self.merge(store);
         self.conclude(store);
@@ -156,7 +154,7 @@ impl Engine {
     /// The first half of a frame. Until [`Engine::merge`], the tables and the directory are those of the last one.
     pub fn run(&mut self, store: &mut Store) -> Result<(), TooManyObjects> {
         store.frame += 1;
-        store.schedule.take_due(store.frame, &store.directory, &mut self.running);
+        store.schedule.take_frame(store.frame, &mut self.running);
         if self.run_due(store) { Ok(()) } else { Err(TooManyObjects) }
     }
 

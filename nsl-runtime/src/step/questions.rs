@@ -31,7 +31,7 @@ fn outcome(target: Ref, question: &Question, store: &Store) -> Bytes {
     let environment = Environment::for_query(store.frame, &store.rules, &store.directory);
     let ended = environment.with_context(&mut Lane::default(), |cx| {
         let target = store.directory.id(handle);
-        cx.stand_in_for(target, store.header(handle).stream);
+        cx.stand_in_for(target, store.header(handle).stream(target));
         store.globals.answer(&question.method, target, &mut asked, cx, cx.full_depth())
     });
     asked.finish(ended)

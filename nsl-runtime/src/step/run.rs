@@ -41,8 +41,8 @@ impl Job<'_> {
             saved.headers.extend(places.map(|place| headers[place].save()));
             lane.taken = Some(std::mem::take(&mut saved.taken));
         }
-        let batch = Batch { due, first_position, ids, headers, saved: saved.as_deref_mut(), rows };
-        environment.with_context(lane, |cx| objects(batch, cx));
+        let batch = Batch { due, first_position, ids, saved: saved.as_deref_mut(), rows };
+        environment.with_headers(headers, lane, |cx| objects(batch, cx));
         if let Some((saved, taken)) = saved.zip(lane.taken.take()) {
             saved.taken = taken;
         }
@@ -95,7 +95,7 @@ impl Engine {
         within_limit
     }
 
-    /// Gives the objects that held still their fields and calls back, from the copies made for the history.
+    /// Gives the objects that held still their fields, calls and headers back, from the copies made for the history.
     fn restore_stalled(&mut self, store: &mut Store) {
         self.stalls.clear();
         let mut copy = Writer::default();
@@ -107,6 +107,9 @@ impl Engine {
                 copy.bytes.clear();
                 saved.objects.get().write(row, &mut copy);
                 store.read_body(handle, &copy.bytes).expect("a class reads what it wrote");
+                let (next_frame, header) = (store.frame + 1, store.header_mut(handle));
+                header.restore(saved.headers[row]);
+                header.wake = next_frame;
             }
             self.stalls.append(&mut lane.stalls);
         }
@@ -166,7 +169,7 @@ impl Engine {
     fn update_costs(&mut self, lanes: usize) {
         for same_class in self.lanes[..lanes].chunk_by_mut(|a, b| a.class == b.class) {
             let class = usize::from(same_class[0].class);
-            let steps: u64 = same_class.iter_mut().map(|lane| std::mem::take(&mut lane.steps)).sum();
+            let steps: u64 = same_class.iter_mut().map(|lane| std::mem::take(&mut lane.steps).min(1 << 40)).sum();
             let faded = self.costs[class].map_or(0, |cost| cost - cost.div_ceil(8));
             self.costs[class] = Some(faded.max(steps / self.running[class].len() as u64));
         }

@@ -65,11 +65,13 @@ impl Store {
         self.hashes.entries[handle.class()].get(handle.slot()).map_or(0, |entry| entry.hash)
     }
 
-    fn hash_object(&self, handle: Handle, out: &mut Writer) -> u64 {
+    fn hash_object(&mut self, handle: Handle, out: &mut Writer) -> u64 {
         let id = self.directory.id(handle);
         if !self.directory.status(handle).is_held() {
             return 0;
         }
+        // Keeps the stream, which every hash needs.
+        self.header_mut(handle).stream_mut(id);
         out.bytes.clear();
         id.write(out);
         self.write_object(handle, out);

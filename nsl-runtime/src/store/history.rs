@@ -124,7 +124,7 @@ impl History {
     }
 
     pub fn note_rows(&mut self, rows: Box<SavedRows>) {
-        self.note(Undo::Rows(rows));
+        self.note(|| Undo::Rows(rows));
     }
 
     /// If an object ran in the last frame, where it is as it was before.
@@ -137,9 +137,9 @@ impl History {
     }
 
     #[inline]
-    pub(super) fn note(&mut self, undo: Undo) {
+    pub(super) fn note(&mut self, undo: impl FnOnce() -> Undo) {
         if let Some(frame) = self.frames.back_mut() {
-            frame.changes.push(undo);
+            frame.changes.push(undo());
         }
     }
 }
@@ -150,55 +150,63 @@ impl Store {
         if count == 0 {
             return;
         }
-        // Everything that changes leaves the schedule, and is entered again from its restored header.
-        let mut changed = self.schedule.drain_due(&self.directory);
+        let mut positions = Vec::new();
         for _ in 0..count {
             let mut frame = self.history.frames.pop_back().expect("the caller checked the length of the history");
             self.leaving.clear();
-            frame.drain().rev().for_each(|undo| self.undo(undo, &mut changed));
+            frame.drain().rev().for_each(|undo| self.undo(undo, &mut positions));
             self.history.spare_frames.push(frame);
             self.frame -= 1;
         }
         self.border.rewind_to(self.frame);
-        self.reschedule(changed);
+        self.reschedule();
     }
 
-    /// Enters objects that are out of the schedule from their headers, and shows them to readers.
-    pub(super) fn reschedule(&mut self, mut changed: Vec<Handle>) {
-        changed.sort();
-        changed.dedup();
-        for handle in changed {
-            self.schedule.add(handle, self.header(handle).wake, self.frame);
-            self.touch(handle);
+    /// Gives the header of an object that is about to change in any way. It counts as due until [`Store::reschedule`].
+    #[inline]
+    pub(super) fn unschedule(&mut self, handle: Handle) -> &mut Header {
+        let position = self.directory.position(handle);
+        let header = &mut self.headers[handle.class()][position];
+        self.schedule.hasten(handle.class, position, header.wake);
+        header
+    }
+
+    /// Enters the due objects anew from their headers, and shows them to readers.
+    pub(super) fn reschedule(&mut self) {
+        let mut changed = vec![Vec::new(); self.classes.len()];
+        for ((class, positions), headers) in (0..).zip(&mut changed).zip(&self.headers) {
+            self.schedule.take_due(class.into(), positions);
+            for position in positions.iter().map(|&position| position as usize) {
+                self.schedule.add(class, position, headers[position].wake, self.frame);
+            }
+            self.classes[usize::from(class)].unpublished.extend_from_slice(positions);
         }
+        self.note_run(&changed);
         self.publish_touched();
     }
 
-    fn undo(&mut self, undo: Undo, changed: &mut Vec<Handle>) {
+    /// `positions` is only a buffer.
+    fn undo(&mut self, undo: Undo, positions: &mut Vec<u32>) {
         match undo {
             Undo::Rows(mut rows) => {
-                for (place, (&slot, header)) in rows.slots.iter().zip(rows.headers.drain(..)).enumerate() {
+                positions.clear();
+                for (&slot, &header) in rows.slots.iter().zip(&rows.headers) {
                     let handle = Handle { class: rows.class, slot };
-                    self.unschedule(handle, changed).restore(header);
-                    self.classes[handle.class()].objects.get_mut().place(
-                        self.directory.position(handle),
-                        &mut rows.objects,
-                        place,
-                    );
+                    positions.push(self.directory.position(handle) as u32);
+                    self.unschedule(handle).restore(header);
                 }
+                self.classes[usize::from(rows.class)].objects.get_mut().place(positions, &mut rows.objects);
                 for (slot, letter) in rows.taken.drain(..).rev() {
                     self.header_mut(Handle { class: rows.class, slot }).mailbox.put_back(letter);
                 }
                 self.history.recycle(rows);
             }
             Undo::Born(handle) => {
-                *self.unschedule(handle, changed) = Header::default();
-                self.classes[handle.class()].objects.get_mut().evict(self.directory.position(handle), None);
-                self.directory.remove(handle);
-                self.directory.release(handle);
+                self.unschedule(handle).halt();
+                self.vacate(handle);
             }
             Undo::Ended(handle) => self.directory.set_status(handle, Status::Alive),
-            Undo::Departed(departed) => *self.unschedule(departed.0, changed) = departed.1,
+            Undo::Departed(departed) => *self.unschedule(departed.0) = departed.1,
             Undo::Removed(id) => {
                 self.directory.insert(id, Status::Ended);
                 self.leaving.push(id.handle());
@@ -207,10 +215,10 @@ impl Store {
                 }
             }
             Undo::Delivered { handle, number, wake, heed } => {
-                let header = self.unschedule(handle, changed);
+                let header = self.unschedule(handle);
                 match number {
                     Some(number) => header.mailbox.unpush(number),
-                    None => header.mailbox.set_overflowed(false),
+                    None => header.overflowed = false,
                 }
                 (header.wake, header.heed) = (wake, heed);
             }
@@ -226,9 +234,10 @@ impl Store {
         }
     }
 
-    pub(super) fn unschedule(&mut self, handle: Handle, changed: &mut Vec<Handle>) -> &mut Header {
-        self.schedule.cancel_timer(handle, self.header(handle).wake);
-        changed.push(handle);
-        self.header_mut(handle)
+    /// Drops an object that has been unscheduled, and frees its slot at once.
+    pub(super) fn vacate(&mut self, handle: Handle) {
+        self.classes[handle.class()].objects.get_mut().evict(&[self.directory.position(handle) as u32], None);
+        self.directory.remove(handle);
+        self.directory.release(handle);
     }
 }

@@ -8,7 +8,7 @@ use nsl_std::Stream;
 use super::{Players, Store};
 use crate::codec::{Data, Malformed, Reader, Writer};
 use crate::id::{Handle, LAST_FRAME, Ref};
-use crate::object::{Header, Heed, Mailbox, NEVER, Status};
+use crate::object::{Header, Heed, NEVER, Status};
 use crate::program::Program;
 use crate::record::Parcel;
 use crate::schema::Execute;
@@ -51,13 +51,11 @@ impl Envelope<Parcel> {
         if self.wake.is_some_and(|wake| !wakes.contains(&wake) || idle || self.ended) {
             return Err(Malformed("an object that wakes when it cannot"));
         }
-        let heed = heed(self.heeds.as_deref(), program.0.wait_lists)?;
-        let mut mailbox = Mailbox::default();
-        self.mailbox.into_iter().for_each(|message| mailbox.push(message));
-        if self.overflowed {
-            mailbox.set_overflowed(true);
-        }
-        Ok(Header { stream: self.stream, wake: self.wake.unwrap_or(NEVER), heed, mailbox })
+        let mut header = Header::with_stream(self.stream);
+        header.heed = heed(self.heeds.as_deref(), program.0.wait_lists)?;
+        (header.wake, header.overflowed) = (self.wake.unwrap_or(NEVER), self.overflowed);
+        self.mailbox.into_iter().for_each(|message| header.mailbox.push(message));
+        Ok(header)
     }
 }
 
@@ -68,18 +66,19 @@ impl Store {
     }
 
     pub fn write_envelope(&self, handle: Handle, out: &mut Writer) {
-        let header = self.header(handle);
+        let (id, header) = (self.directory.id(handle), self.header(handle));
+        let stream = header.stream(id);
         (self.directory.status(handle) == Status::Ended).write(out);
-        header.stream.key().into_iter().for_each(|word| out.word(word));
-        out.count(header.stream.draws());
+        stream.key().into_iter().for_each(|word| out.word(word));
+        out.count(stream.draws());
         out.count(if header.wake == NEVER { 0 } else { header.wake });
         (header.heed != Heed::NOTHING).write(out);
         if header.heed != Heed::NOTHING {
             out.sequence(header.heed.types(self.rules.wait_lists).iter(), |&number, out| out.count(number.into()));
         }
-        header.mailbox.overflowed().write(out);
+        header.overflowed.write(out);
         out.sequence(header.mailbox.in_order(), |message, out| message.write(out));
-        out.sequence(self.watches.watched_by(self.directory.id(handle)).iter(), Ref::write);
+        out.sequence(self.watches.watched_by(id).iter(), Ref::write);
     }
 
     pub fn write_image(&self) -> Vec<u8> {
@@ -116,12 +115,12 @@ impl Store {
             let mut envelope = Envelope::read(&mut from, |from| self.program.read_message(from))?;
             let (has_ended, watches) = (envelope.ended, std::mem::take(&mut envelope.watches));
             let header = envelope.into_header(self.frame, handle, self.program)?;
+            let (class, position) = (&mut self.classes[handle.class()], self.directory.position(handle));
             if has_ended {
                 ended.push(handle)
             } else {
-                self.schedule.add(handle, header.wake, self.frame)
+                self.schedule.add(handle.class, position, header.wake, self.frame)
             }
-            let (class, position) = (&mut self.classes[handle.class()], self.directory.position(handle));
             self.headers[handle.class()][position] = header;
             class.objects.get_mut().read(position, &mut from)?;
             for watched in watches {

@@ -9,21 +9,16 @@ use crate::object::{Header, Status};
 impl Store {
     /// What is left of each is like an object that has ended: it can be read for one more frame. The hints are right.
     pub fn mark_departed(&mut self, ids: impl Iterator<Item = Ref>) {
-        let mut classes = Vec::new();
         for id in ids {
             let handle = id.handle();
             self.watches.watched_by(id).into_iter().for_each(|watched| self.remove_watch(id, watched));
             let header = std::mem::take(self.header_mut(handle));
-            self.schedule.cancel_timer(handle, header.wake);
-            self.history.note(Undo::Departed(Box::new((handle, header))));
+            self.schedule.remove(handle.class, self.directory.position(handle), header.wake);
+            self.history.note(|| Undo::Departed(Box::new((handle, header))));
             self.hashes.invalidate(handle);
             self.mark_ended(handle);
             self.amend(id);
-            classes.push(handle.class);
         }
-        classes.sort_unstable();
-        classes.dedup();
-        classes.into_iter().for_each(|class| self.schedule.keep_only_living(class, &self.directory));
     }
 
     /// Adds a blank object, and gives its reference with a right hint. Only forged data has one that cannot be here.
@@ -33,7 +28,8 @@ impl Store {
             let id = id.at_slot(self.directory.claim(id.class()));
             self.settle_claims();
             self.directory.insert(id, Status::Alive);
-            self.history.note(Undo::Born(id.handle()));
+            *self.header_mut(id.handle()) = Header::default();
+            self.history.note(|| Undo::Born(id.handle()));
             self.journal.iter_mut().for_each(|journal| journal.newcomers.push(id.handle()));
             id
         })
@@ -56,9 +52,8 @@ impl Store {
         let wake = envelope.wake.map(|wake| wake.saturating_add(self.frame.saturating_sub(left_in)));
         envelope.wake = wake.filter(|&wake| wake <= LAST_FRAME);
         let watches = std::mem::take(&mut envelope.watches);
-        let header: Header = envelope.into_header(self.frame, handle, self.program)?;
-        self.schedule.add(handle, header.wake, self.frame);
-        *self.header_mut(handle) = header;
+        *self.header_mut(handle) = envelope.into_header(self.frame, handle, self.program)?;
+        self.schedule.add(handle.class, self.directory.position(handle), self.header(handle).wake, self.frame);
         watches.into_iter().for_each(|watched| self.add_watch(id, watched));
         Ok(())
     }

@@ -9,9 +9,12 @@ mod links;
 mod migration;
 mod partial;
 mod players;
+mod positions;
 mod post;
+mod publisher;
 mod regroup;
 mod schedule;
+mod timers;
 mod watches;
 
 pub(crate) use history::History;
@@ -21,6 +24,7 @@ pub(crate) use links::Link;
 pub(crate) use partial::{Portrait, Rearranging};
 pub(crate) use players::{Player, Standing};
 pub(crate) use post::Post;
+pub(crate) use publisher::Publisher;
 
 use self::hashes::Hashes;
 use self::players::Players;
@@ -71,31 +75,15 @@ pub(crate) struct ClassStore {
     pub objects: Column,
     /// The positions whose objects readers are yet to see as they are now.
     unpublished: Vec<u32>,
-}
-
-/// The parts of a store that it takes to show readers how objects have changed.
-pub(crate) struct Publisher<'a> {
-    directory: &'a Directory,
-    classes: &'a mut [ClassStore],
-    globals: &'a mut dyn Globals,
-}
-
-impl Publisher<'_> {
-    /// Publishes the objects at these positions, by class, and every one that was [touched](Store::touch).
-    pub fn publish(self, ran: &[Vec<u32>]) {
-        for (number, class) in self.classes.iter_mut().enumerate() {
-            for positions in ran.get(number).into_iter().chain([&class.unpublished]).filter(|it| !it.is_empty()) {
-                class.objects.get().publish(positions, self.directory.ids(number), self.globals);
-            }
-            class.unpublished.clear();
-        }
-    }
+    /// Whether those that ran in this frame have been published already.
+    is_published: bool,
 }
 
 impl Store {
     pub fn new(program: &'static Program, limits: Limits, history: usize, place: Place) -> Store {
         let count = program.schema().classes.len();
-        let class = |column: &fn() -> Column| ClassStore { objects: column(), unpublished: vec![] };
+        let class =
+            |column: &fn() -> Column| ClassStore { objects: column(), unpublished: vec![], is_published: false };
         Store {
             program,
             rules: Rules::new(program, limits, place),
@@ -146,11 +134,13 @@ impl Store {
         self.leaving.iter().map(|&handle| self.directory.id(handle)).collect()
     }
 
+    #[inline]
     pub fn header(&self, handle: Handle) -> &Header {
         &self.headers[handle.class()][self.directory.position(handle)]
     }
 
-    fn header_mut(&mut self, handle: Handle) -> &mut Header {
+    #[inline]
+    pub fn header_mut(&mut self, handle: Handle) -> &mut Header {
         &mut self.headers[handle.class()][self.directory.position(handle)]
     }
 
@@ -166,6 +156,7 @@ impl Store {
     }
 
     /// Notes that an object's fields have changed, or that it has come or gone.
+    #[inline(always)]
     fn touch(&mut self, handle: Handle) {
         self.classes[handle.class()].unpublished.push(self.directory.position(handle) as u32);
         self.hashes.invalidate(handle);
@@ -176,11 +167,6 @@ impl Store {
         for (class, positions) in (0..).zip(ran) {
             self.hashes.invalidate_all(positions.iter().map(|&position| self.directory.handle_at(class, position)));
         }
-    }
-
-    /// Shows readers every object that was [touched](Store::touch).
-    pub fn publish_touched(&mut self) {
-        self.split().1.publish(&[]);
     }
 
     /// A player's input as it arrives, unless it is no `input` record.

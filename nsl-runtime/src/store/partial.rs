@@ -19,7 +19,6 @@ pub(crate) struct Portrait {
 /// A store whose objects are coming and going. When it is dropped, they are scheduled and published again.
 pub(crate) struct Rearranging<'a> {
     pub store: &'a mut Store,
-    changed: Vec<Handle>,
 }
 
 impl Store {
@@ -28,10 +27,10 @@ impl Store {
         self.classes[handle.class()].objects.get().write(self.directory.position(handle), &mut body);
         let envelope = Envelope {
             ended: self.directory.status(handle) == Status::Ended,
-            stream: header.stream,
+            stream: header.stream(id),
             wake: Some(header.wake).filter(|&wake| wake != NEVER),
             heeds: (header.heed != Heed::NOTHING).then(|| header.heed.types(self.rules.wait_lists).to_vec()),
-            overflowed: header.mailbox.overflowed(),
+            overflowed: header.overflowed,
             mailbox: header.mailbox.in_order().cloned().collect(),
             watches: self.watches.watched_by(id),
         };
@@ -69,7 +68,7 @@ impl Store {
     }
 
     pub fn rearrange(&mut self) -> Rearranging<'_> {
-        Rearranging { changed: self.schedule.drain_due(&self.directory), store: self }
+        Rearranging { store: self }
     }
 }
 
@@ -83,7 +82,7 @@ impl Rearranging<'_> {
             store.directory.insert(id, Status::Ghost);
             id.handle()
         });
-        *store.unschedule(handle, &mut self.changed) = Header::default();
+        *store.unschedule(handle) = Header::default();
         if store.directory.status(handle) == Status::Ended {
             store.leaving.retain(|&leaving| leaving != handle);
         }
@@ -96,17 +95,15 @@ impl Rearranging<'_> {
 
     pub fn forget(&mut self, id: Ref) {
         if self.store.directory.find(id).is_some() {
-            let (handle, store) = (self.make_ghost(id), &mut *self.store);
-            store.classes[handle.class()].objects.get_mut().evict(store.directory.position(handle), None);
-            store.directory.remove(handle);
-            store.directory.release(handle);
+            let handle = self.make_ghost(id);
+            self.store.vacate(handle);
         }
     }
 
     /// Keeps an object from running until it is given a portrait.
     pub fn excuse(&mut self, id: Ref) {
         if let Some(handle) = self.store.directory.find_alive(id) {
-            let header = self.store.unschedule(handle, &mut self.changed);
+            let header = self.store.unschedule(handle);
             (header.wake, header.heed) = (NEVER, Heed::NOTHING);
         }
     }
@@ -134,6 +131,6 @@ impl Rearranging<'_> {
 
 impl Drop for Rearranging<'_> {
     fn drop(&mut self) {
-        self.store.reschedule(std::mem::take(&mut self.changed));
+        self.store.reschedule();
     }
 }

@@ -245,7 +245,7 @@ impl Store {
     fn set_player_entry(&mut self, name: &Str, entry: Entry) {
         let old = self.players.set(name, entry);
         if self.history.len() > 0 {
-            self.history.note(Undo::Player(Box::new((name.clone(), old))));
+            self.history.note(|| Undo::Player(Box::new((name.clone(), old))));
         }
     }
 

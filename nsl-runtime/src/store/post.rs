@@ -6,7 +6,7 @@ use super::schedule::Schedule;
 use super::{Arrival, History, Journal, Origin, Publisher, Store};
 use crate::debug::Tap;
 use crate::exec::Rules;
-use crate::id::Ref;
+use crate::id::{Handle, Ref};
 use crate::object::{Directory, Header, Heed};
 use crate::record::Parcel;
 
@@ -53,33 +53,39 @@ impl Post<'_> {
     }
 
     /// Puts a message into a mailbox, for the frame after the store's.
+    #[inline(always)]
     pub fn deliver(&mut self, to: Ref, message: Parcel, origin: Origin) {
-        let Some(handle) = self.directory.find_alive(to) else { return };
-        if let Some(journal) = self.journal.as_mut().filter(|_| self.rules.is_ordinary(handle.class)) {
-            journal.arrivals.push(Arrival { to: handle, origin, message: message.clone() });
+        let Some((handle, position)) = self.directory.locate_alive(to) else { return };
+        if self.journal.is_some() || self.tap.is_some() {
+            self.report(handle, &message, origin);
         }
-        if let Some(tap) = &mut self.tap {
-            tap.note_delivery(to, &message, origin, self.directory);
-        }
-        let header = &mut self.headers[handle.class()][self.directory.position(handle)];
-        if header.mailbox.overflowed() {
+        let header = &mut self.headers[handle.class()][position];
+        if header.overflowed {
             return;
         }
         let (wake, heed) = (header.wake, header.heed);
         let number = (header.mailbox.len() < self.rules.limits.mailbox).then(|| message.number());
         match number {
             Some(_) => header.mailbox.push(message),
-            None => header.mailbox.set_overflowed(true),
+            None => header.overflowed = true,
         }
         if number.is_none_or(|number| heed.covers(number, self.rules.wait_lists)) {
             header.heed = Heed::NOTHING;
             header.wake = self.frame + 1;
             if wake != header.wake {
-                self.schedule.cancel_timer(handle, wake);
-                self.schedule.add(handle, header.wake, self.frame);
+                self.schedule.hasten(handle.class, position, wake);
             }
         }
         self.hashes.invalidate(handle);
-        self.history.note(Undo::Delivered { handle, number, wake, heed });
+        self.history.note(|| Undo::Delivered { handle, number, wake, heed });
+    }
+
+    fn report(&mut self, to: Handle, message: &Parcel, origin: Origin) {
+        if let Some(journal) = self.journal.as_mut().filter(|_| self.rules.is_ordinary(to.class)) {
+            journal.arrivals.push(Arrival { to, origin, message: message.clone() });
+        }
+        if let Some(tap) = &mut self.tap {
+            tap.note_delivery(self.directory.id(to), message, origin, self.directory);
+        }
     }
 }

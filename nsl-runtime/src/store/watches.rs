@@ -1,53 +1,121 @@
 //! Who watches whom.
 
-use std::collections::BTreeSet;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
 
 use crate::id::Ref;
 
 /// The watcher is alive here. The other may be in another region, or unknown to a client.
 #[derive(Default)]
 pub(crate) struct Watches {
-    by_watcher: BTreeSet<(Ref, Ref)>,
-    by_watched: BTreeSet<(Ref, Ref)>,
+    by_watcher: Pairs,
+    by_watched: Pairs,
+    len: usize,
 }
 
-fn partners(pairs: &BTreeSet<(Ref, Ref)>, id: Ref) -> Vec<Ref> {
-    pairs.range((id, Ref::NULL)..).take_while(|(first, _)| *first == id).map(|&(_, second)| second).collect()
+/// Each object that has any partners, with those.
+#[derive(Clone, Default)]
+struct Pairs(HashTable<(Ref, Partners)>);
+
+#[derive(Clone)]
+enum Partners {
+    One(Ref),
+    Many(HashTable<Ref>),
 }
 
 impl Watches {
     /// Says whether the pair is new.
     pub fn insert(&mut self, watcher: Ref, watched: Ref) -> bool {
-        self.by_watched.insert((watched, watcher));
-        self.by_watcher.insert((watcher, watched))
+        let is_new = !self.has(watcher, watched);
+        if is_new {
+            self.by_watcher.insert(watcher, watched);
+            self.by_watched.insert(watched, watcher);
+            self.len += 1;
+        }
+        is_new
     }
 
     /// Says whether the pair was there.
     pub fn remove(&mut self, watcher: Ref, watched: Ref) -> bool {
-        self.by_watched.remove(&(watched, watcher));
-        self.by_watcher.remove(&(watcher, watched))
+        let was_there = self.by_watcher.remove(watcher, watched) && self.by_watched.remove(watched, watcher);
+        self.len -= usize::from(was_there);
+        was_there
     }
 
     /// A copy that knows only what each object watches.
     pub fn listing(&self) -> Watches {
-        Watches { by_watcher: self.by_watcher.clone(), by_watched: BTreeSet::new() }
+        Watches { by_watcher: self.by_watcher.clone(), by_watched: Pairs::default(), len: self.len }
     }
 
     pub fn len(&self) -> usize {
-        self.by_watcher.len()
+        self.len
     }
 
     pub fn has(&self, watcher: Ref, watched: Ref) -> bool {
-        self.by_watcher.contains(&(watcher, watched))
+        self.by_watcher.partners(watcher).is_some_and(|partners| match partners {
+            Partners::One(only) => *only == watched,
+            Partners::Many(all) => all.find(watched.spread(), |&id| id == watched).is_some(),
+        })
     }
 
     /// In object order.
+    #[inline]
     pub fn watched_by(&self, watcher: Ref) -> Vec<Ref> {
-        partners(&self.by_watcher, watcher)
+        self.by_watcher.partners(watcher).map_or_else(Vec::new, Partners::in_order)
     }
 
     /// In object order.
+    #[inline]
     pub fn watchers_of(&self, watched: Ref) -> Vec<Ref> {
-        partners(&self.by_watched, watched)
+        self.by_watched.partners(watched).map_or_else(Vec::new, Partners::in_order)
+    }
+}
+
+impl Pairs {
+    #[inline]
+    fn partners(&self, id: Ref) -> Option<&Partners> {
+        self.0.find(id.spread(), |(first, _)| *first == id).map(|(_, partners)| partners)
+    }
+
+    /// The pair is new.
+    fn insert(&mut self, id: Ref, partner: Ref) {
+        let add = |all: &mut HashTable<Ref>, id: Ref| _ = all.insert_unique(id.spread(), id, |id| id.spread());
+        match self.0.entry(id.spread(), |(first, _)| *first == id, |(first, _)| first.spread()) {
+            Entry::Vacant(entry) => _ = entry.insert((id, Partners::One(partner))),
+            Entry::Occupied(entry) => match &mut entry.into_mut().1 {
+                Partners::Many(all) => add(all, partner),
+                partners @ &mut Partners::One(only) => {
+                    let mut all = HashTable::new();
+                    [only, partner].into_iter().for_each(|id| add(&mut all, id));
+                    *partners = Partners::Many(all);
+                }
+            },
+        }
+    }
+
+    fn remove(&mut self, id: Ref, partner: Ref) -> bool {
+        let Ok(mut entry) = self.0.find_entry(id.spread(), |(first, _)| *first == id) else { return false };
+        let (was_there, was_last) = match &mut entry.get_mut().1 {
+            Partners::One(only) => (*only == partner, *only == partner),
+            Partners::Many(all) => {
+                let removed = all.find_entry(partner.spread(), |&id| id == partner).map(|it| it.remove().0);
+                (removed.is_ok(), all.is_empty())
+            }
+        };
+        if was_last {
+            entry.remove();
+        }
+        was_there
+    }
+}
+
+impl Partners {
+    fn in_order(&self) -> Vec<Ref> {
+        let mut ids = match self {
+            Partners::One(only) => return vec![*only],
+            Partners::Many(all) => Vec::from_iter(all.iter().copied()),
+        };
+        ids.sort_unstable();
+        ids
     }
 }

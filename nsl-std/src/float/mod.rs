@@ -153,6 +153,12 @@ impl Float {
         Float::from_magnitude(self.is_negative() != divisor.is_negative(), quotient)
     }
 
+    /// The bits of a number whose square, rounded down, is more than this. It is hardly more than the root.
+    #[inline(always)]
+    pub(crate) fn beyond_root(self) -> i64 {
+        ((self.to_bits().max(0) as f64 + 1.0).sqrt() * 65536.0) as i64 + 2
+    }
+
     #[inline(always)]
     pub(crate) const fn is_negative(self) -> bool {
         self.to_bits() < 0
@@ -182,6 +188,13 @@ impl Float {
     const fn saturated(negative: bool) -> Float {
         rarely();
         if negative { Float::MIN } else { Float::MAX }
+    }
+
+    /// Given the wrapped bits of a sum. Left to itself, LLVM works out both results and selects one, which takes twice as
+    /// many instructions as a branch.
+    #[inline(always)]
+    fn overflowed(wrapped: i64) -> Float {
+        Float::saturated(std::hint::black_box(wrapped) >= 0)
     }
 
     #[inline(always)]
@@ -215,7 +228,7 @@ impl Add for Float {
     fn add(self, other: Float) -> Float {
         match self.to_bits().overflowing_add(other.to_bits()) {
             (bits, false) => Float::from_bits(bits),
-            (wrapped, true) => Float::saturated(wrapped >= 0),
+            (wrapped, true) => Float::overflowed(wrapped),
         }
     }
 }
@@ -227,7 +240,7 @@ impl Sub for Float {
     fn sub(self, other: Float) -> Float {
         match self.to_bits().overflowing_sub(other.to_bits()) {
             (bits, false) => Float::from_bits(bits),
-            (wrapped, true) => Float::saturated(wrapped >= 0),
+            (wrapped, true) => Float::overflowed(wrapped),
         }
     }
 }

@@ -37,6 +37,24 @@ fn lengths_are_exact_over_the_whole_range() {
 }
 
 #[test]
+fn a_length_is_given_up_only_beyond_its_bound() {
+    let (mut samples, edges) = (Samples(2), edges());
+    let check = |v: Vec2, bound: Float| {
+        for (limited, exact) in [(v.length_up_to(bound), v.length()), (v.square_up_to(bound), v.length_squared())] {
+            assert!(limited == exact || limited == Float::MAX && exact > bound, "{v} against {bound}");
+        }
+    };
+    for x in edges.iter().copied().chain(samples.floats(2_000)) {
+        for v in [Vec2::new(x, Float::ZERO), Vec2::new(samples.float(), x)] {
+            let close = [v.length(), v.length_squared()].map(|it| [-1, 0, 1].map(|off| saturate(wide(it) + off)));
+            close.as_flattened().iter().chain(edges.iter().step_by(9)).for_each(|&bound| check(v, bound));
+        }
+    }
+    assert_eq!(vec3(1, 1, -3).length_up_to(float("2.9")), Float::MAX);
+    assert_eq!(vec3(1, 3, 1).square_up_to(float("8.9")), Float::MAX);
+}
+
+#[test]
 fn arithmetic_works_per_component() {
     let (a, b) = (vec2(3, 4), vec2(1, -2));
     assert_eq!([a + b, a - b, -b], [vec2(4, 2), vec2(2, 6), vec2(-1, 2)]);

@@ -70,7 +70,7 @@ impl FunctionEmitter<'_> {
     /// An object as it was at the end of the last frame.
     fn view(&self, class: ClassId, target: TokenStream, line: u32) -> TokenStream {
         let table = &self.names.classes[class].table;
-        self.fallible(quote!(globals.#table.read(#target, cx)), line)
+        self.fallible(quote!(globals.#table.read(&#target, cx)), line)
     }
 }
 

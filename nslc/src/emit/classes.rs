@@ -64,7 +64,7 @@ impl Emitter<'_> {
         let body = self.measured(&quote!(()), quote!(#enter #body));
         quote! {
             #blank
-            pub fn new(#parameters #context) -> rt::Result<Ref> {
+            pub(crate) fn new(#parameters #context) -> rt::Result<Ref> {
                 rt::create(cx, |newborn: &mut Self, previous, cx| newborn.constructor(#(#arguments,)* previous, globals, cx, depth))
             }
 
@@ -173,9 +173,19 @@ impl Emitter<'_> {
         if !self.effects.suspends(execute) {
             return quote!(self.#name(#previous globals, cx, depth).map(Run::Done));
         }
+        let callee = self.function_code(execute).resume_callee(quote!(self), quote!(depth)).map(|goes_on| {
+            quote! {
+                let (call, previous) = (&mut state, cx.running());
+                if #goes_on {
+                    self.#resume_at = state;
+                    return Ok(Run::Paused(()));
+                }
+            }
+        });
         quote! {
-            let call = rt::take(&mut self.#resume_at);
-            let Run::Paused(call) = self.#name(call, #previous globals, cx, depth)? else {
+            let mut state = rt::take(&mut self.#resume_at);
+            #callee
+            let Run::Paused(call) = self.#name(state, #previous globals, cx, depth)? else {
                 return Ok(Run::Done(()));
             };
             self.#resume_at = call;

@@ -187,6 +187,8 @@ impl FunctionEmitter<'_> {
             Op::Unary(operator) => self.unary(*operator, &operands[0]),
             Op::Binary(operator) => self.binary(*operator, &operands[0], &operands[1], line),
             Op::Square => method(value(0), "squared", &[]),
+            Op::LengthUpTo => method(value(0), "length_up_to", &[value(1)]),
+            Op::SquareUpTo => method(value(0), "square_up_to", &[value(1)]),
             Op::And => infix(value(0), quote!(&&), value(1)),
             Op::Or => infix(value(0), quote!(||), value(1)),
             Op::Conditional => {

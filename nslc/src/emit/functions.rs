@@ -76,7 +76,7 @@ impl<'a> Emitter<'a> {
         let (parameters, result, prologue) = match code.resumable {
             None => (code.parameters(), result, counted.then(|| code.enter())),
             Some(call) => {
-                (code.resumable_parameters(call), quote!(Run<#result, #call>), Some(code.restore(call, counted)))
+                (code.resumable_parameters(call), quote!(Run<#result, #call>), Some(code.restore(id, call, counted)))
             }
         };
         let (here, context) = (code.here(), context_parameters());
@@ -84,7 +84,7 @@ impl<'a> Emitter<'a> {
         let body = self.measured(&result, quote!(#prologue #body));
         quote! {
             #heading
-            pub fn #name(#receiver #parameters #previous #context) -> rt::Result<#result> {
+            pub(crate) fn #name(#receiver #parameters #previous #context) -> rt::Result<#result> {
                 #here
                 #body
             }

@@ -44,7 +44,7 @@ impl Emitter<'_> {
             let names = &self.names.classes[class];
             let field = &names.fields[implementation.fields[member].expect("the program has no errors")];
             let (class, table) = (&names.name, &names.table);
-            quote!(#class::CLASS => Ok(&globals.#table.read(target, cx)?.#field),)
+            quote!(#class::CLASS => Ok(&globals.#table.read(&target, cx)?.#field),)
         });
         let (blank, docs, ty) = (blank_line(), docs(&field.name), self.ty(&field.ty));
         quote! {
@@ -75,7 +75,7 @@ impl Emitter<'_> {
             let (names, method) = (&self.names.classes[class], &self.names.functions[callee]);
             let (class, table) = (&names.name, &names.table);
             let previous = self.effects.uses_previous(callee).then(|| quote!(target,));
-            quote!(#class::CLASS => globals.#table.read(target, cx)?.#method(#(#arguments,)* #previous globals, cx, depth),)
+            quote!(#class::CLASS => globals.#table.read(&target, cx)?.#method(#(#arguments,)* #previous globals, cx, depth),)
         });
         let (blank, docs, result, context) =
             (blank_line(), docs(&method.name), self.ty(&method.result), context_parameters());

@@ -14,6 +14,7 @@ mod functions;
 mod globals;
 mod host;
 mod host_objects;
+mod in_place;
 mod interfaces;
 mod names;
 mod natives;
@@ -144,7 +145,7 @@ impl Emitter<'_> {
     }
 
     fn resume_points(&self, id: FunctionId) -> Option<TokenStream> {
-        self.function_code(id).resume_points()
+        self.function_code(id).resume_points(id)
     }
 
     /// The program's enums and records.

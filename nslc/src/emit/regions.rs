@@ -70,7 +70,7 @@ impl Emitter<'_> {
                 let table = &self.names.classes[function.class.expect("a method has a class")].table;
                 let previous = self.effects.uses_previous(id).then(|| quote!(target,));
                 let parameters = function.parameters.iter().map(|&parameter| &function.locals[parameter].ty);
-                (quote!(globals.#table.read(target, cx)?.#name), (None, previous), parameters.collect())
+                (quote!(globals.#table.read(&target, cx)?.#name), (None, previous), parameters.collect())
             }
             Method::Interface(id, place) => {
                 let (interface, name) = (&self.names.interfaces[id].name, &self.names.interfaces[id].methods[place]);

@@ -12,7 +12,7 @@ use crate::program::FunctionId;
 
 impl FunctionEmitter<'_> {
     /// The enum itself, with its canonical bytes.
-    pub fn resume_points(&self) -> Option<TokenStream> {
+    pub fn resume_points(&self, id: FunctionId) -> Option<TokenStream> {
         let name = self.resumable?;
         let about = doc(&format!("Where `{}` starts or is suspended, and what it holds there.", self.code.title));
         let start = (quote!(Start), self.fields(self.start_vars()));
@@ -27,12 +27,15 @@ impl FunctionEmitter<'_> {
             variants.push(quote!(#variant { #(#names: #types),* }));
             layouts.push(quote!(#place => #variant { #(#names),* }));
         }
-        let blank = blank_line();
+        let (blank, result) = (blank_line(), self.ty(&self.code.result));
+        let (ended, resume) = self.is_resumed_in_place(id).then(|| (quote!(; Ended), self.resume_in_place(id))).unzip();
+        variants.extend(ended.is_some().then(|| quote!(Ended(rt::Outcome<#result>))));
         Some(quote! {
             #blank #about
             #[derive(Clone)]
             pub enum #name { #(#variants),* }
-            rt::resume_points!(#name, #(#layouts),*);
+            rt::resume_points!(#name, #(#layouts),* #ended);
+            #resume
         })
     }
 
@@ -66,7 +69,7 @@ impl FunctionEmitter<'_> {
     }
 
     /// Declares the hoisted variables, and gives those that `call` holds their values.
-    pub fn restore(&self, call: &Ident, counted: bool) -> TokenStream {
+    pub fn restore(&self, id: FunctionId, call: &Ident, counted: bool) -> TokenStream {
         let hoisted = self.code.vars.iter().filter(|(_, var)| var.hoisted).map(|(id, var)| {
             let (name, ty) = (&self.locals.vars[id], self.var_type(var));
             quote!(let mut #name: #ty = Default::default();)
@@ -79,6 +82,7 @@ impl FunctionEmitter<'_> {
         let arms = self.code.points.iter().zip(&self.locals.points).enumerate().map(|(place, (point, variant))| {
             self.restoring_arm(quote!(#call::#variant), saved(point), self.callee(place), place + 1)
         });
+        let ended = self.is_resumed_in_place(id).then(|| quote!(#call::Ended(outcome) => return outcome.open(),));
         let line = number(self.code.line);
         let depth = counted
             .then(|| quote!(let depth = if resume == 0 { cx.enter(depth).at(HERE, #line)? } else { depth.resumed() };));
@@ -86,7 +90,7 @@ impl FunctionEmitter<'_> {
         quote! {
             #(#hoisted)*
             #(#callees)*
-            let mut resume: u32 = match call { #start #(#arms)* };
+            let mut resume: u32 = match call { #start #(#arms)* #ended };
             #depth
             #blank
         }

@@ -172,6 +172,10 @@ pub enum Op {
     Binary(BinaryOp),
     /// A `float` times itself.
     Square,
+    /// The length of a vector, or any greater number if that is beyond a bound.
+    LengthUpTo,
+    /// Likewise, its square.
+    SquareUpTo,
     And,
     Or,
     Conditional,
@@ -256,6 +260,17 @@ impl Expr {
         Expr::test(Op::Unary(UnaryOp::Not), [self], line)
     }
 
+    /// The expressions directly inside it.
+    pub fn parts_mut(&mut self) -> Vec<&mut Expr> {
+        match &mut self.kind {
+            ExprKind::Apply(_, operands) => operands.iter_mut().collect(),
+            ExprKind::With(bindings, result) => {
+                bindings.iter_mut().map(|(_, value)| value).chain([&mut **result]).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// The variable or other value that a chain of parts and indices starts from.
     pub fn root(&self) -> &Expr {
         match &self.kind {
@@ -281,6 +296,32 @@ impl Stmt {
 
     pub fn perform(op: Op, operands: impl Into<Vec<Expr>>, line: u32) -> Stmt {
         Stmt::Eval(Expr::apply(op, operands, Type::Void, line))
+    }
+
+    /// The expressions and the blocks directly inside it.
+    pub fn parts_mut(&mut self) -> (Vec<&mut Expr>, Vec<&mut Vec<Stmt>>) {
+        match self {
+            Stmt::Let(_, value) | Stmt::Eval(value) | Stmt::Raise(Raise::Throw(value), _) => (vec![value], vec![]),
+            Stmt::Return(value) | Stmt::Raise(Raise::Assertion(value), _) => (value.iter_mut().collect(), vec![]),
+            Stmt::Store(place, value) => (vec![place, value], vec![]),
+            Stmt::Block(_, body) | Stmt::Apart(body) | Stmt::Try(_, _, body) => (vec![], vec![body]),
+            Stmt::If(arms, otherwise) => {
+                let (conditions, mut bodies): (_, Vec<_>) = arms.iter_mut().map(|(test, body)| (test, body)).unzip();
+                bodies.push(otherwise);
+                (conditions, bodies)
+            }
+            Stmt::Match(subject, arms, otherwise) => {
+                (vec![subject], arms.iter_mut().map(|(_, body)| body).chain(otherwise).collect())
+            }
+            Stmt::Loop(_, head, body) => match head {
+                LoopHead::Forever => (vec![], vec![body]),
+                LoopHead::While(only) | LoopHead::Each { collection: only, .. } => (vec![only], vec![body]),
+                LoopHead::Range(_, from, to) => (vec![from, to], vec![body]),
+            },
+            Stmt::Raise(Raise::Quit, _) | Stmt::Break(_) | Stmt::Continue(_) | Stmt::Suspend(_) | Stmt::Land(_) => {
+                (vec![], vec![])
+            }
+        }
     }
 }
 

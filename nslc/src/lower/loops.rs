@@ -12,7 +12,7 @@
 //! ```
 
 use super::builder::{Builder, Jumps};
-use super::ir::{Expr, ExprKind, Label, Literal, LoopHead, Op, Stmt, VarId};
+use super::ir::{Expr, ExprKind, Holds, Label, Literal, LoopHead, Op, Stmt, VarId};
 use super::survey::Disturbance;
 use crate::program::{self as source, BinaryOp, Block, Builtin, Handler, LocalId, Node, Type};
 
@@ -133,6 +133,10 @@ impl Builder<'_> {
         let collection = if borrowable { collection } else { Expr::apply(Op::Copy, [collection], ty, line) };
         self.push_loop(None, |this| {
             let (key, value) = (key.map(|key| this.declare_borrowed(key)), this.declare_borrowed(value));
+            // Following a reference loads only a part of it.
+            if this.code.vars[value].ty.is_reference() {
+                this.code.vars[value].holds = Holds::Borrowed;
+            }
             this.count_iteration(line);
             this.stmts(&body.statements);
             LoopHead::Each { key, value, collection }

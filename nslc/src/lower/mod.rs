@@ -7,6 +7,7 @@
 //! - `builder`, with `exprs`, `calls`, `assign`, `stmts`, `loops` and `regions`, makes the order of evaluation explicit and
 //!   lists what each resume point holds.
 //! - `resume` then adds the tests by which a function finds its way back to a resume point.
+//! - `reach` spares the work of lengths that are too long to matter.
 
 mod assign;
 mod builder;
@@ -18,6 +19,7 @@ pub mod ir;
 mod loops;
 mod neighbours;
 mod number;
+mod reach;
 mod regions;
 mod resume;
 mod share;
@@ -64,6 +66,8 @@ pub struct Lowered {
     pub roots: Code,
     /// The sets of messages that `wait` statements name.
     pub wait_lists: Vec<Vec<RecordId>>,
+    /// The functions that are called at a resume point.
+    pub suspending_callees: HashSet<FunctionId>,
     /// The functions whose suspended calls their callers keep on the heap.
     pub boxed: HashSet<FunctionId>,
 }
@@ -93,6 +97,7 @@ pub fn lower(program: &Program, effects: &Effects, sources: &Sources) -> Lowered
         debug_assert!(!matches!(function.body, Body::Broken));
         let mut code = Builder::function(&context, id);
         resume::add_resume_tests(&mut code);
+        reach::limit_lengths(&mut code);
         (id, code)
     });
     let functions: ArenaMap<_, _> = functions.collect();
@@ -102,6 +107,7 @@ pub fn lower(program: &Program, effects: &Effects, sources: &Sources) -> Lowered
 
     let wait_lists = context.into_wait_lists();
     let boxed = boxed_functions(effects, &functions);
+    let suspending_callees = functions.values().flat_map(callees).collect();
     let exposed = Exposed::of(program);
     let neighbours = program.classes.iter().map(|(id, it)| (id, neighbours::neighbour_fields(program, it))).collect();
     Lowered {
@@ -118,19 +124,24 @@ pub fn lower(program: &Program, effects: &Effects, sources: &Sources) -> Lowered
         transients,
         roots,
         wait_lists,
+        suspending_callees,
         boxed,
     }
+}
+
+/// Those that can suspend.
+fn callees(code: &Code) -> impl Iterator<Item = FunctionId> {
+    code.points.iter().filter_map(|point| match point.kind {
+        PointKind::Call(callee) => Some(callee),
+        PointKind::Yield | PointKind::Wait => None,
+    })
 }
 
 fn boxed_functions(effects: &Effects, functions: &ArenaMap<FunctionId, Code>) -> HashSet<FunctionId> {
     let mut heights = HashMap::<FunctionId, u32>::new();
     let mut boxed = HashSet::new();
     for &id in effects.call_groups().iter().flatten().filter(|&&id| effects.suspends(id)) {
-        let callees = functions[id].points.iter().filter_map(|point| match point.kind {
-            PointKind::Call(callee) => heights.get(&callee).copied(),
-            PointKind::Yield | PointKind::Wait => None,
-        });
-        let height = 1 + callees.max().unwrap_or(0);
+        let height = 1 + callees(&functions[id]).filter_map(|callee| heights.get(&callee)).max().unwrap_or(&0);
         if effects.is_recursive(id) || height >= NESTED_IN_PLACE {
             boxed.insert(id);
         } else {

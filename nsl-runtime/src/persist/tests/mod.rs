@@ -91,7 +91,7 @@ fn the_bytes_never_change() {
     assert_eq!(&replay[..8], b"\x89NSLPLAY");
     assert_eq!(
         [snapshot, replay].map(|bytes| (bytes.len(), xxh3_64(&bytes))),
-        [(806, 13331166624883714297), (883, 11745340587971555620)]
+        [(875, 14743781249219190303), (931, 8939157843074588064)]
     );
 }
 
