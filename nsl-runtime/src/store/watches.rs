@@ -99,6 +99,10 @@ impl Pairs {
             Partners::One(only) => (*only == partner, *only == partner),
             Partners::Many(all) => {
                 let removed = all.find_entry(partner.spread(), |&id| id == partner).map(|it| it.remove().0);
+                // A crowd that has gone leaves no memory behind with the partners that stay.
+                if all.len() * 8 < all.num_buckets() {
+                    all.shrink_to(2 * all.len(), |id| id.spread());
+                }
                 (removed.is_ok(), all.is_empty())
             }
         };
@@ -117,5 +121,22 @@ impl Partners {
         };
         ids.sort_unstable();
         ids
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::id::Family;
+
+    #[test]
+    fn pairs_are_listed_in_order_and_give_their_memory_back() {
+        let (mut watches, family) = (Watches::default(), Family::of(Ref::NULL, 0));
+        let (hub, crowd) = (family.child(0, 0), Vec::from_iter((1..1_000).map(|ordinal| family.child(ordinal, 0))));
+        assert!(crowd.iter().rev().all(|&id| watches.insert(id, hub) && !watches.insert(id, hub)));
+        assert_eq!((watches.watchers_of(hub), watches.watched_by(crowd[7])), (crowd.clone(), vec![hub]));
+        assert!(crowd[1..].iter().all(|&id| watches.remove(id, hub) && !watches.remove(id, hub)));
+        assert!(matches!(watches.by_watched.partners(hub), Some(Partners::Many(all)) if all.capacity() < 16));
+        assert!(watches.remove(crowd[0], hub) && watches.len() == 0 && watches.by_watched.0.is_empty());
     }
 }
