@@ -58,7 +58,7 @@ fn assert_promises(programs: &[String]) {
 fn meaning(text: &str) -> (u128, Vec<Vec<String>>) {
     let loaded = load(Path::new("main.nsl"), &MemoryLoader::default().with("main.nsl", text)).unwrap();
     let lines = |span: &_| loaded.sources.text(*span).split(['\r', '\n']).map(|line| line.trim().to_owned()).collect();
-    (fingerprint(&loaded), loaded.files[0].tree.comments.iter().map(lines).collect())
+    (fingerprint(&loaded, &Default::default()), loaded.files[0].tree.comments.iter().map(lines).collect())
 }
 
 fn is_well_formed(text: &str) -> bool {
