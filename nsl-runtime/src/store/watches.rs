@@ -98,12 +98,12 @@ impl Pairs {
         let (was_there, was_last) = match &mut entry.get_mut().1 {
             Partners::One(only) => (*only == partner, *only == partner),
             Partners::Many(all) => {
-                let removed = all.find_entry(partner.spread(), |&id| id == partner).map(|it| it.remove().0);
+                let was_there = all.find_entry(partner.spread(), |&id| id == partner).map(|it| it.remove()).is_ok();
                 // A crowd that has gone leaves no memory behind with the partners that stay.
                 if all.len() * 8 < all.num_buckets() {
                     all.shrink_to(2 * all.len(), |id| id.spread());
                 }
-                (removed.is_ok(), all.is_empty())
+                (was_there, all.is_empty())
             }
         };
         if was_last {
