@@ -186,7 +186,7 @@ fn mistakes_in_a_bot_s_options_are_named_and_no_token_is_shown() {
 fn nslc_passes_both_commands_on() {
     let (bench, track) = (Bench::new(), source("network/track.nsl"));
     // Built first, so that the waits below do not include that.
-    bench.run("serve --help").success();
+    bench.0.nslc().arg("serve").arg(&track).args(["--listen", ":0", "--frames", "1"]).finish().success();
     let server = crate::Process::start(bench.0.nslc().arg("serve").arg(&track).args(["--listen", "ws://:0"]));
     let address = server.announced("listening", 1).remove(0);
     let line = summary(bench.0.nslc().arg("bot").arg(&track).args([&address, "--frames", "5"]).finish());
