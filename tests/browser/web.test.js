@@ -114,9 +114,17 @@ test("an open page loads the new module when the server comes back with other dr
   for (const [text, color] of /** @type {[string, number][]} */ ([
     [spot("0x00ff00"), GREEN],
     [`${spot("0x0000ff")}new Spot();\n`, BLUE],
+    // This one has been built before, so it comes right after the last reload.
+    [spot("0xff0000"), RED],
   ])) {
+    let hasLoaded = false;
+    page.once("load", () => {
+      hasLoaded = true;
+    });
+    server.stderr = "";
     writeFileSync(source, text);
-    await page.waitForEvent("load", { timeout: BUILD_PATIENCE });
+    await server.says(/url=/, BUILD_PATIENCE);
+    await until("a reload", () => hasLoaded);
     await see(page, color, 50, 30);
   }
 });

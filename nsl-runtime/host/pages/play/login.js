@@ -13,13 +13,13 @@ function storage() {
 }
 
 /** @param {string} key */
-export const recall = (key) => storage()?.getItem(`nsl ${location.pathname} ${key}`) ?? "";
+const recall = (key) => storage()?.getItem(`nsl ${location.pathname} ${key}`) ?? "";
 
 /**
  * @param {string} key
  * @param {string} value
  */
-export const remember = (key, value) => storage()?.setItem(`nsl ${location.pathname} ${key}`, value);
+const remember = (key, value) => storage()?.setItem(`nsl ${location.pathname} ${key}`, value);
 
 export class Login {
   name = recall("name");

@@ -5,7 +5,7 @@ import { readScene } from "../shared/scene.js";
 import { announce, askForLogin, hideBanner } from "./banner.js";
 import { Input } from "./input.js";
 import { connectNatively } from "./link.js";
-import { Login, recall, remember } from "./login.js";
+import { Login } from "./login.js";
 import { Notices } from "./notices.js";
 import { Overlay } from "./overlay.js";
 import { Stage } from "./stage.js";
@@ -21,7 +21,7 @@ const RETRY_MS = 400;
 const HINT_AFTER_MS = 1000;
 /** A world that is only for watching is no mistake. */
 const HINT_UNTIL_MS = 15_000;
-/** A page that is still out of date this soon after a reload will not be helped by another. */
+/** A page lives at least this long, so that servers which disagree behind one address cannot make it spin. */
 const RELOAD_PAUSE_MS = 3000;
 
 /** @returns {Promise<About>} */
@@ -122,8 +122,11 @@ class Game {
     }
     const { state, reason, cause } = report;
     if (reason === "NameTaken" && this.#login.tryAnother()) return this.#join();
-    if (["OtherProgram", "OtherProtocol"].includes(reason) && this.#reload()) return;
-    if (state === "playing" && this.#playingSince === Infinity && !this.#about.isNative) this.#checkModule();
+    if (!this.#about.isNative) {
+      if (["OtherProgram", "OtherProtocol"].includes(reason)) return void this.#catchUp(cause);
+      // A server admits an old module if only the drawing has changed.
+      if (state === "playing" && this.#playingSince === Infinity) this.#reloadIfOutdated().catch(() => {});
+    }
     document.body.dataset.state = state;
     document.title = [this.#about.title, report.name].filter(Boolean).join(" · ");
     this.#stage.fps = report.fps || this.#stage.fps;
@@ -157,19 +160,26 @@ class Game {
     this.#retry = window.setTimeout(() => this.#join(), RETRY_MS);
   }
 
-  /** A server admits an old module if only the drawing has changed. */
-  async #checkModule() {
-    const { module } = await fetchAbout().catch(() => this.#about);
-    if (module !== this.#about.module) this.#reload();
+  /**
+   * Acts on a server that has refused this page's module.
+   * @param {string} cause
+   */
+  async #catchUp(cause) {
+    this.#leave();
+    try {
+      if (!(await this.#reloadIfOutdated())) this.#stop("Cannot join", cause);
+    } catch {
+      this.onGone(null);
+    }
   }
 
-  /** Fetches the server's new module, if that may help. */
-  #reload() {
-    if (this.#about.isNative || Date.now() < Number(recall("reloaded")) + RELOAD_PAUSE_MS) return false;
-    remember("reloaded", String(Date.now()));
-    if (!recall("reloaded")) return false;
+  /** Says whether the server has another module. Throws if it does not answer. */
+  async #reloadIfOutdated() {
+    if ((await fetchAbout()).module === this.#about.module) return false;
     this.#leave();
-    location.reload();
+    document.body.dataset.state = "reconnecting";
+    announce("The game has changed", "loading its new version");
+    window.setTimeout(() => location.reload(), RELOAD_PAUSE_MS - performance.now());
     return true;
   }
 
