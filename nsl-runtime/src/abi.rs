@@ -1,8 +1,20 @@
 //! The boundary with generated code. Nothing else should use it.
 //!
-//! Published crates name these items, so a version never changes once it is released.
+//! Published crates name these items, so whatever compiles against a released version has to go on compiling, and to
+//! give the same results. That covers the methods, fields and macros that the items lead to, hidden ones included.
+//!
+//! | generated code | so a later release |
+//! | --- | --- |
+//! | writes literals of `Definition`, `Test`, `Source`, the structs of `schema` and the built-in records | adds no field to them; a new fact comes through a `const` method of `Program`, which is opaque |
+//! | matches `Run` | adds no variant to it |
+//! | implements `Class`, `Globals`, `Data`, `Value`, `Record` and the traits of the API | adds only items with a default |
+//! | has the author's names beside the methods that `builder!` and `object!` make | adds no method to these macros |
+//! | imports all of `prelude` into the author's Rust | adds no name to it |
+//! | sets the variable that `include_world!` reads, in a `build.rs` that its author keeps | keeps that variable's name |
+//!
+//! What cannot be done by these rules goes into a `v2`, beside `v1`.
 
-/// Fails with `$message` unless this runtime can run code from that version of `nslc`. Each release adds its own.
+/// Fails with `$message` unless this runtime can run code from that version of `nslc`. Each release adds an arm.
 ///
 /// It is a macro because rustc expands those first. A failed constant would be hidden by the names that a later
 /// version uses and this one lacks.
@@ -42,8 +54,15 @@ pub mod v1 {
     pub use crate::settings::{ParamType, Settings};
     pub use crate::{
         nsl_builder_v1 as builder, nsl_data_v1 as data, nsl_enum_v1 as enumeration, nsl_object_v1 as object,
-        nsl_record_v1 as record, nsl_resume_points_v1 as resume_points, schema,
+        nsl_record_v1 as record, nsl_resume_points_v1 as resume_points,
     };
+
+    /// What [`Definition::schema`] is written in.
+    pub mod schema {
+        pub use crate::schema::{
+            Class, ClassKind, Enum, Execute, Field, Record, RecordKind, ResumePoint, Routine, Schema, Type,
+        };
+    }
 
     /// What the Rust file of a `native` block can name without importing it, besides the program's own types.
     pub mod prelude {

@@ -26,6 +26,7 @@ pub enum StartError {
     /// The limit on call depth has this value, which is above [`Limits::DEEPEST`].
     DepthLimit(u32),
     /// A constant or frame 0 faulted.
+    #[non_exhaustive]
     Fault {
         /// What went wrong.
         fault: Box<Fault>,
@@ -43,6 +44,7 @@ pub enum StartError {
 #[non_exhaustive]
 pub enum Stopped {
     /// A frame tried to make more objects than the limit allows.
+    #[non_exhaustive]
     TooManyObjects {
         /// That frame.
         frame: u64,

@@ -34,6 +34,11 @@
 //! | draw between frames | [`View::blended`], [`Lerp`] |
 //! | convert numbers | [`Float::to_f32`], [`Vec2::to_f32`], [`vec2`]; with the feature `mint`, `From` and `Into` |
 //!
+//! # Stability
+//!
+//! What these pages show stays in every later release. The hidden module `abi` is for generated code alone. All other
+//! hidden items are for `nsl-host` and the project's tests, and may change in any release.
+//!
 //! # The program in the examples
 //!
 //! The examples for players run `race.nsl`, in which each player who joins controls a `Runner` with the input `Dash`.
@@ -90,45 +95,49 @@
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 
-#[doc(hidden)]
-pub mod abi;
 mod api;
 mod border;
 mod cache;
 mod client;
-#[cfg(feature = "cluster")]
-#[doc(hidden)]
-pub mod cluster;
 mod codec;
 mod compare;
-#[doc(hidden)]
-pub mod debug;
 mod draft;
 mod error;
 mod exec;
 mod id;
 mod input;
-#[doc(hidden)]
-pub mod inspect;
-#[doc(hidden)]
-pub mod net;
 mod object;
 mod output;
 mod packed;
-#[doc(hidden)]
-pub mod persist;
 mod program;
 mod recode;
 mod record;
 mod region;
-#[doc(hidden)]
-pub mod scene;
-#[doc(hidden)]
-pub mod schema;
 mod settings;
 mod simulation;
 mod step;
 mod store;
+
+// For generated code. It never changes.
+#[doc(hidden)]
+pub mod abi;
+
+// For `nsl-host`, which asks for exactly this version. Like `raw`, these may change in any release.
+#[cfg(feature = "cluster")]
+#[doc(hidden)]
+pub mod cluster;
+#[doc(hidden)]
+pub mod debug;
+#[doc(hidden)]
+pub mod inspect;
+#[doc(hidden)]
+pub mod net;
+#[doc(hidden)]
+pub mod persist;
+#[doc(hidden)]
+pub mod scene;
+#[doc(hidden)]
+pub mod schema;
 #[doc(hidden)]
 pub mod tab;
 
@@ -137,8 +146,10 @@ pub use client::Client;
 pub use codec::Malformed;
 pub use error::{RewindError, StartError, Stopped};
 pub use id::{LAST_FRAME, Ref};
-pub use nsl_std::{Array, Float, Map, Str, Vec2, Vec3, math, vec2, vec3};
+#[doc(inline)]
+pub use nsl_std::{Array, Error as ValueError, Float, Map, ParseFloatError, Str, Vec2, Vec3, math, vec2, vec3};
 pub use output::{Cause, Fault, Location, Output, OutputKind};
+#[doc(inline)]
 pub use persist::{FileKind, Identity, LoadError};
 pub use program::Program;
 pub use record::{Parcel, Record};
@@ -152,8 +163,7 @@ pub mod built_in {
     };
 }
 
-/// A world of any program, without types. This is for `nsl-host`, which is released together with this crate;
-/// like `inspect`, `persist` and `schema`, it may change in any release.
+/// A world of any program, without types. This is for `nsl-host`, and may change in any release.
 #[doc(hidden)]
 pub mod raw {
     pub use crate::border::{BorderCounts, Consignment, Place, Route};

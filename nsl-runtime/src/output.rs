@@ -22,6 +22,7 @@ pub struct Output {
 
 /// The kinds of [`Output`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum OutputKind {
     /// A `print`, without the line end.
     Line(Str),

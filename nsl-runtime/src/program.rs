@@ -13,7 +13,7 @@ use crate::settings::Limits;
 /// A compiled NSL program: the `PROGRAM` of a generated module.
 pub struct Program(pub(crate) Definition);
 
-/// All that generated code tells the runtime.
+/// All that generated code tells the runtime. It can gain no field; see `abi`.
 pub struct Definition {
     /// The name of the main file, without `.nsl`.
     pub name: &'static str,

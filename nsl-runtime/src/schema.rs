@@ -1,4 +1,6 @@
 //! What a compiled program says about its own data, so that one piece of code can read any world.
+//!
+//! Published crates write literals of these structs, so none can gain a field; see `abi`.
 
 /// Every type, class and resume point of a program.
 #[derive(Debug)]

@@ -76,7 +76,7 @@ impl Session {
     fn connect(scenario: Scenario) -> Result<Session> {
         let (world, has_inputs) = (scenario.start()?, scenario.has_inputs());
         let program = world.program();
-        let admit = |login: &Login| Ok(Admission { name: login.name.clone(), verified: false });
+        let admit = |login: &Login| Ok(Admission::guest(&login.name));
         let mut server = Server::new(world, ServerSettings::default(), [0; 16], Box::new(admit));
         let clients = Vec::from_iter((0..scenario.clients()).map(|number| {
             let mut settings = ClientSettings::default();

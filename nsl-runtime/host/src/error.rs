@@ -10,7 +10,7 @@ pub struct Error {
 }
 
 /// What an [`Error`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// An address or a pin is malformed, or the settings contradict each other.

@@ -2,6 +2,9 @@
 //!
 //! A networked game uses `Server` and `Client`, which need the default feature `net` and no async code. A world's
 //! executable is one call of [`main`].
+//!
+//! What these pages show stays in every later release. The hidden module `abi` is for generated code alone, and `raw`
+//! and `script` may change in any release.
 
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
@@ -57,13 +60,12 @@ mod web;
 
 use std::process::ExitCode;
 
-#[doc(hidden)]
-pub use arguments::{BOOKMARK_VARIABLE, CLUSTER_COMMANDS, NETWORK_COMMANDS, command};
 use nsl_runtime::Program;
 #[cfg(feature = "net")]
 #[doc(inline)]
 pub use nsl_runtime::net::{Admission, Authenticator, ClientStats, Desync, Login, Stage, SubmitError};
 
+use crate::arguments::CLUSTER_COMMANDS;
 use crate::console::Console;
 use crate::failure::Failure;
 pub use crate::limits::ServerLimits;
@@ -76,18 +78,40 @@ pub use crate::{
     transport::{Certificate, Fingerprint},
 };
 
+/// The boundary with generated executables, under the rules of `nsl_runtime::abi`.
+#[doc(hidden)]
+pub mod abi {
+    /// The first version.
+    pub mod v1 {
+        /// [`main`](crate::main), with the world as the WebAssembly module that `serve --web` needs.
+        ///
+        /// The module has the functions that the page of the first release calls. A release whose page or protocol
+        /// no longer fits it adds a `v2`, and has `--web` refuse this module.
+        pub fn main_with_module(
+            program: &'static nsl_runtime::Program,
+            module: &'static [u8],
+        ) -> std::process::ExitCode {
+            crate::carry_out(program, Some(module))
+        }
+    }
+}
+
+/// The command line, for `nslc`, which asks for exactly this version. It may change in any release.
+#[doc(hidden)]
+pub mod raw {
+    pub use crate::arguments::{BOOKMARK_VARIABLE, CLUSTER_COMMANDS, NETWORK_COMMANDS, command};
+}
+
 /// Where a server listens unless it is told otherwise.
 const DEFAULT_ADDRESS: &str = "127.0.0.1:7777";
 
 /// Carries out the command that this process was started with, such as `run` or `serve`.
 pub fn main(program: &'static Program) -> ExitCode {
-    main_with_module(program, None)
+    carry_out(program, None)
 }
 
-/// [`main`], with the world as the WebAssembly module that `serve --web` needs. It must be of this very release.
-#[doc(hidden)]
 #[cfg_attr(not(feature = "net"), expect(unused_variables))]
-pub fn main_with_module(program: &'static Program, module: Option<&'static [u8]>) -> ExitCode {
+fn carry_out(program: &'static Program, module: Option<&'static [u8]>) -> ExitCode {
     let matches = arguments::command_for(program).get_matches();
     let (name, matches) = matches.subcommand().expect("a command is required");
     report::quieten_native_panics();

@@ -65,8 +65,8 @@ impl<'a> Reporter<'a> {
                 OutputKind::Event(event) if self.shows_events => {
                     self.console.print(&addressed(describe(event), output))
                 }
-                OutputKind::Event(_) => {}
                 OutputKind::Fault(fault) => self.fault(fault),
+                _ => {}
             }
         }
     }

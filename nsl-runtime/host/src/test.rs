@@ -98,7 +98,6 @@ impl Trial {
             OutputKind::Event(event) if self.keeps_events => {
                 self.lines.push_back(addressed(self.program.describe(event), output))
             }
-            OutputKind::Event(_) => {}
             OutputKind::Fault(fault) => {
                 self.faults += 1;
                 if self.faults <= FAULTS_SHOWN {
@@ -108,6 +107,7 @@ impl Trial {
                     self.problems.push(describe_fault(self.program, &fault));
                 }
             }
+            _ => {}
         }
         if self.lines.len() > LINES_SHOWN {
             self.lines.pop_front();

@@ -15,8 +15,9 @@ pub struct Frame<'a, S> {
 }
 
 impl<'a, S: Script> Frame<'a, S> {
+    /// The simulation runs the program `S`.
     #[doc(hidden)]
-    pub fn new(simulation: &'a Simulation) -> Self {
+    pub fn from_raw(simulation: &'a Simulation) -> Self {
         Frame { number: simulation.frame(), outputs: simulation.outputs(), script: PhantomData }
     }
 
@@ -86,6 +87,7 @@ impl<'a, S: Script> Frame<'a, S> {
     ///         OutputKind::Line(line) => println!("{line}"),
     ///         OutputKind::Event(event) => println!("{:?} from {}", event.get::<Crash>(), output.by),
     ///         OutputKind::Fault(fault) => eprintln!("{fault}"),
+    ///         _ => {}
     ///     }
     /// }
     /// # Ok::<(), Box<dyn std::error::Error>>(())

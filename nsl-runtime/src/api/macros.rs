@@ -1,4 +1,6 @@
 //! The parts of the generated API that are the same for every program.
+//!
+//! A further method could collide with one that an older crate has for a param or a field, so it needs a new macro.
 
 /// Gives a generated builder the methods that every builder has.
 #[doc(hidden)]

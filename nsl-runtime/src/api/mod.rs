@@ -20,7 +20,7 @@ use crate::exec;
 use crate::program::Program;
 use crate::record::{ClientArrived, ClientDeparted, ClientJoined, ClientLeft, Ended, Record};
 
-/// A compiled NSL program, as a type. Generated code implements this.
+/// A compiled NSL program, as a type. Only generated code may implement this.
 ///
 /// ```
 /// # use nsl_example::*;
@@ -45,7 +45,7 @@ pub trait Script: Sized + 'static {
     fn constants(view: View<'_, Self>) -> Self::Constants<'_>;
 }
 
-/// An NSL class, as a type. Generated code implements this.
+/// An NSL class, as a type. Only generated code may implement this.
 ///
 /// ```
 /// # use nsl_example::*;
@@ -79,7 +79,7 @@ pub trait Class: 'static {
     fn object(seen: Seen<'_, Self::State>) -> Self::Object<'_>;
 }
 
-/// A record that can be [sent](World::send) to an object of `S`. Generated code implements this.
+/// A record that can be [sent](World::send) to an object of `S`. Only generated code may implement this.
 pub trait Message<S: Script>: Record {}
 
 impl<S: Script> Message<S> for Ended {}
@@ -88,8 +88,8 @@ impl<S: Script> Message<S> for ClientLeft {}
 impl<S: Script> Message<S> for ClientDeparted {}
 impl<S: Script> Message<S> for ClientArrived {}
 
-/// A record that a player of `S` can [submit](World::submit). Generated code implements this.
+/// A record that a player of `S` can [submit](World::submit). Only generated code may implement this.
 pub trait Input<S: Script>: Message<S> {}
 
-/// A record that objects of `S` [emit](Frame::events). Generated code implements this.
+/// A record that objects of `S` [emit](Frame::events). Only generated code may implement this.
 pub trait Event<S: Script>: Record {}

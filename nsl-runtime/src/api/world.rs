@@ -81,7 +81,7 @@ impl<S: Script> World<S> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn last_frame(&self) -> Frame<'_, S> {
-        Frame::new(&self.simulation)
+        Frame::from_raw(&self.simulation)
     }
 
     /// The objects as they are at the end of the last frame.

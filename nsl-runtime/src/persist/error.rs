@@ -44,6 +44,7 @@ pub enum LoadError {
     /// There are no bytes, where this was wanted.
     Empty(FileKind),
     /// The bytes are something else.
+    #[non_exhaustive]
     WrongKind {
         /// What they should have been.
         wanted: FileKind,
@@ -59,6 +60,7 @@ pub enum LoadError {
     /// A checksum fails, or the contents are impossible.
     Damaged(Malformed),
     /// Another program wrote them, or another version of this one.
+    #[non_exhaustive]
     OtherProgram {
         /// The one that wrote them.
         stored: Identity,

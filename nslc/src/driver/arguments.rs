@@ -138,7 +138,7 @@ impl Subcommand for WorldCommand {
     fn augment_subcommands(nslc: clap::Command) -> clap::Command {
         let source = Arg::new(SOURCE).value_name("FILE.nsl").value_parser(value_parser!(PathBuf)).help(SOURCE_HELP);
         let release = Arg::new(RELEASE).long("release").action(ArgAction::SetTrue).help(RELEASE_HELP);
-        nslc.subcommands(nsl_host::command().get_subcommands().zip(FIRST_IN_HELP..).map(|(command, place)| {
+        nslc.subcommands(nsl_host::raw::command().get_subcommands().zip(FIRST_IN_HELP..).map(|(command, place)| {
             let mut last_index = 1;
             let after_source = |argument: Arg| {
                 if !argument.is_positional() {
@@ -159,7 +159,7 @@ impl Subcommand for WorldCommand {
     }
 
     fn has_subcommand(name: &str) -> bool {
-        nsl_host::command().find_subcommand(name).is_some()
+        nsl_host::raw::command().find_subcommand(name).is_some()
     }
 }
 
@@ -167,7 +167,7 @@ impl FromArgMatches for WorldCommand {
     fn from_arg_matches(matches: &ArgMatches) -> Result<WorldCommand, clap::Error> {
         let missing = || clap::Error::new(ErrorKind::MissingSubcommand);
         let (name, matches) = matches.subcommand().ok_or_else(missing)?;
-        let host = nsl_host::command();
+        let host = nsl_host::raw::command();
         let (command, run) = host.find_subcommand(name).zip(host.find_subcommand("run")).ok_or_else(missing)?;
         let watch = WATCHING.contains(&name) && matches.get_flag(WATCH);
         let has_own_world = watch && name != "test" && !(name == "play" && matches.contains_id("address"));
@@ -227,7 +227,7 @@ mod tests {
 
     #[test]
     fn every_option_of_a_world_can_be_passed_on() {
-        for command in nsl_host::command().get_subcommands() {
+        for command in nsl_host::raw::command().get_subcommands() {
             assert!(command.get_arguments().all(|argument| argument.is_positional() || argument.get_long().is_some()));
         }
     }

@@ -80,7 +80,7 @@ fn watch_world(world: WorldCommand) -> Result<ExitCode> {
     // Through this file, each `play` takes over the page of the one before it.
     let bookmark = Cache::open()?.root().join(format!("page-{}", std::process::id()));
     let _ = fs::remove_file(&bookmark);
-    let variable = (nsl_host::BOOKMARK_VARIABLE, bookmark.clone());
+    let variable = (nsl_host::raw::BOOKMARK_VARIABLE, bookmark.clone());
     let mut is_restart = false;
     let outcome = watch(&world.source.clone(), move |loader| {
         let mut command = prepare(&world, loader)?;
@@ -106,7 +106,7 @@ fn prepare(world: &WorldCommand, loader: &(impl Loader + Sync)) -> Result<Comman
     }
     let mode = Mode::new(world.release);
     let wasm = is_given("--web").then(|| executable::web_module(&module, &name, mode)).transpose()?;
-    let product = match (is_among(nsl_host::CLUSTER_COMMANDS), is_among(nsl_host::NETWORK_COMMANDS)) {
+    let product = match (is_among(nsl_host::raw::CLUSTER_COMMANDS), is_among(nsl_host::raw::NETWORK_COMMANDS)) {
         (true, _) => Product::Clustered(wasm.as_deref()),
         (false, true) => Product::Networked(wasm.as_deref()),
         (false, false) => Product::Standalone,

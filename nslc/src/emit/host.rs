@@ -1,6 +1,9 @@
 //! The typed API that a game uses: a type for the program, its builder, and a type for each class.
 //!
 //! Every function is `#[inline]`, so that rustc compiles only those that the game calls.
+//!
+//! Games use the names that come out of this, so the words that are reserved here and in `host_objects` are final. A
+//! later method has to give way to the author's names, as an object's `id` does.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -17,12 +20,25 @@ pub(super) fn described(name: &Name, fallback: &str) -> TokenStream {
     quote!(#blank #docs)
 }
 
+/// Whether it belongs to the insides of a standard module, which are no part of any API.
+pub(super) fn is_internal(name: &Name) -> bool {
+    name.origin == Origin::Standard && name.text.starts_with('_')
+}
+
 impl Emitter<'_> {
     pub fn host_api(&self, names: &HostNames, program_name: &str) -> TokenStream {
         let HostNames { script, builder, constants, .. } = names;
         let about = doc(&format!("The NSL program `{program_name}`."));
-        let values = self.value_types();
-        let markers = self.lowered.numbers.own_records.ids.iter().filter_map(|&id| {
+        let records = || self.lowered.numbers.own_records.ids.iter().copied();
+        let (internal, offered): (Vec<_>, Vec<_>) = self
+            .program
+            .enums
+            .iter()
+            .map(|(id, it)| (&it.name, &self.names.enums[id].name))
+            .chain(records().map(|id| (&self.program.records[id].name, &self.names.records[id].name)))
+            .partition(|(name, _)| is_internal(name));
+        let [internal, offered] = [internal, offered].map(|types| types.into_iter().map(|(_, rust_name)| rust_name));
+        let markers = records().filter(|&id| !is_internal(&self.program.records[id].name)).filter_map(|id| {
             let record = &self.names.records[id].name;
             match self.program.records[id].kind {
                 RecordKind::Message => Some(quote!(impl nsl::Message<#script> for #record {})),
@@ -41,8 +57,8 @@ impl Emitter<'_> {
             use ::nsl_runtime as nsl;
 
             #blank
-            use super::generated as inner;
-            pub use super::generated::{#(#values),*};
+            use super::generated::{self as inner #(, #internal)*};
+            pub use super::generated::{#(#offered),*};
 
             #blank #about
             #[derive(Clone, Copy, Debug)]
@@ -128,7 +144,7 @@ impl Emitter<'_> {
             let place = if folded { quote!(inner::Globals::#field) } else { quote!(self.0.#field) };
             self.getter(described(&constant.name, &format!("The value of `{title}`.")), &name, &constant.ty, place)
         });
-        let blank = blank_line();
+        let (blank, title) = (blank_line(), constants.to_string());
         quote! {
             #blank
             /// The params and constants of a world.
@@ -137,6 +153,14 @@ impl Emitter<'_> {
 
             #blank
             impl<'a> #constants<'a> { #(#getters)* }
+
+            #blank
+            impl ::core::fmt::Debug for #constants<'_> {
+                #[inline]
+                fn fmt(&self, out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    out.debug_struct(#title).finish_non_exhaustive()
+                }
+            }
         }
     }
 }

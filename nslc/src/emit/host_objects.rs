@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::Emitter;
 use super::comments::{blank_line, doc};
-use super::host::described;
+use super::host::{described, is_internal};
 use crate::lower::ir::is_plain;
 use crate::program::{ClassId, FunctionId, LocalKind, Name, Origin, Type};
 
@@ -13,8 +13,7 @@ impl Emitter<'_> {
     pub fn host_class(&self, id: ClassId, object: &Ident, script: &Ident) -> TokenStream {
         let (class, names) = (&self.program.classes[id], &self.names.classes[id]);
         let (name, blank) = (&names.name, blank_line());
-        // The insides of a standard module are no part of any API.
-        let offered = |name: &Name, public| name.origin != Origin::Standard || public && !name.text.starts_with('_');
+        let offered = |name: &Name, public| name.origin != Origin::Standard || public && !is_internal(name);
         let fields = || class.fields.iter().zip(&names.fields).filter(|(field, _)| offered(&field.name, field.public));
         let callable = |&id: &FunctionId| {
             self.effects.is_read_only(id) && !self.effects.draws(id) && offered(&self.program.functions[id].name, true)

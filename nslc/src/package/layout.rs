@@ -55,8 +55,6 @@ impl Package {
     fn manifest(&self, requirement: &str) -> String {
         let Package { name, version, .. } = self;
         let library = name.library();
-        // A module fits only the page of its own release.
-        let exactly = if self.has_module { "=" } else { "" };
         let about: String = [("description", &self.description), ("license", &self.license)]
             .iter()
             .filter_map(|(key, text)| Some(format!("{key} = {}\n", text.as_deref()?.to_toml_value())))
@@ -89,7 +87,7 @@ path = "src/main.rs"
 {requirement}doc = false
 
 [dependencies]
-nsl-host = {{ version = "{exactly}{RUNTIME_VERSION}", default-features = false, optional = true }}
+nsl-host = {{ version = "{RUNTIME_VERSION}", default-features = false, optional = true }}
 nsl-runtime = "{RUNTIME_VERSION}"
 "#
         )
@@ -113,7 +111,7 @@ nsl-runtime = "{RUNTIME_VERSION}"
     fn executable(&self) -> String {
         let library = self.name.library();
         let call = match self.has_module {
-            true => format!("main_with_module(&::{library}::PROGRAM, Some(include_bytes!(\"world.wasm\")))"),
+            true => format!("abi::v1::main_with_module(&::{library}::PROGRAM, include_bytes!(\"world.wasm\"))"),
             false => format!("main(&::{library}::PROGRAM)"),
         };
         format!(

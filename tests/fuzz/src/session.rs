@@ -17,9 +17,9 @@ pub fn server(world: Simulation) -> Server {
     (settings.lag_frames, settings.grace, settings.handshake) = (6, 3 * FRAME, 2 * FRAME);
     (settings.inputs_per_second, settings.input_bytes) = (12, 200);
     let admit = |login: &Login| match login.token.as_deref() {
-        None => Ok(Admission { name: login.name.clone(), verified: false }),
+        None => Ok(Admission::guest(&login.name)),
         Some(HONEST) => Err("a forged token".to_owned()),
-        Some(name) => Ok(Admission { name: name.to_owned(), verified: true }),
+        Some(name) => Ok(Admission::verified(name)),
     };
     Server::new(world, settings, [7; 16], Box::new(admit))
 }

@@ -138,5 +138,6 @@ fn text(output: &Output) -> String {
         OutputKind::Line(line) => line.to_string(),
         OutputKind::Event(event) => format!("{event:?}"),
         OutputKind::Fault(fault) => fault.to_string(),
+        other => format!("{other:?}"),
     }
 }

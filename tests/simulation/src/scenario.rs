@@ -153,7 +153,7 @@ impl Scenario {
         settings.silence = ms(pick(random, &[1500, 5000]));
         let mut peer = Peer::new(program, name, settings.clone(), weather(random));
         if self.has_tokens {
-            peer.client = net::Client::new(program, Login { name: name.into(), token: Some("proof".into()) }, settings);
+            peer.client = net::Client::new(program, Login::new(name, Some("proof".into())), settings);
         }
         (peer.epoch, peer.rate) = (ms(random.u64(..1 << 33)), pick(random, &[1.0, 0.99, 1.01]));
         peer.pace = ms(pick(random, &[16, 33, 35, 90]));

@@ -39,7 +39,9 @@ pub struct Stage {
 
 /// Any token proves the name that comes with it.
 fn serve(world: Simulation, settings: ServerSettings) -> Server {
-    let admit = |login: &Login| Ok(Admission { name: login.name.clone(), verified: login.token.is_some() });
+    let admit = |login: &Login| {
+        Ok(if login.token.is_some() { Admission::verified(&login.name) } else { Admission::guest(&login.name) })
+    };
     Server::new(world, settings, SECRET, Box::new(admit))
 }
 

@@ -38,8 +38,11 @@ pub fn roles(program: &Program, matches: &ArgMatches, address: &Address, console
     }
     let first_light = players.len() - light;
     let tokens = tokens(matches, players.len(), address, console)?.into_iter().map(Some).chain(iter::repeat(None));
-    let role =
-        |(place, ((name, lines), token))| Role { login: Login { name, token }, is_light: place >= first_light, lines };
+    let role = |(place, ((name, lines), token))| Role {
+        login: Login::new(name, token),
+        is_light: place >= first_light,
+        lines,
+    };
     Ok(players.into_iter().zip(tokens).enumerate().map(role).collect())
 }
 

@@ -73,6 +73,14 @@ pub struct EventNews<'a, E> {
     pub frame: u64,
 }
 
+impl<E> Clone for EventNews<'_, E> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<E> Copy for EventNews<'_, E> {}
+
 impl<S: Script> Client<S> {
     /// [Joins a server](ClientBuilder::connect) with the default settings.
     ///

@@ -21,6 +21,7 @@ impl Kind {
             OutputKind::Line(_) => Kind::Line,
             OutputKind::Event(_) => Kind::Event,
             OutputKind::Fault(_) => Kind::Fault,
+            _ => unreachable!("the runtime is of this release"),
         }
     }
 

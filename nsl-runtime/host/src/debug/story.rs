@@ -183,6 +183,7 @@ fn tell_output(program: &Program, output: &Output, names_author: bool) -> Json {
         OutputKind::Line(line) => phrase.text(line),
         OutputKind::Event(event) => phrase.record(event),
         OutputKind::Fault(fault) => phrase.text(&fault.cause.to_string()),
+        _ => unreachable!("the runtime is of this release"),
     };
     if let Some(who) = &output.to {
         phrase = phrase.text(" to ").text(name(who));

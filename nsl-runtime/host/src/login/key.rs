@@ -26,7 +26,7 @@ const RSA: &[u8] = b"\x30\x0d\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x01\x01\x05\x0
 const RSA_KEY_BYTES: RangeInclusive<usize> = 268..=1040;
 
 /// Why a secret or a public key cannot be used. It never shows any part of it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KeyError(String);
 
 impl fmt::Display for KeyError {

@@ -90,7 +90,8 @@ impl Logins {
 
 impl Authenticator for Logins {
     fn admit(&mut self, login: &Login) -> Result<Admission, String> {
-        self.identify(&login.name, login.token.as_deref()).map(|(name, verified)| Admission { name, verified })
+        let (name, is_verified) = self.identify(&login.name, login.token.as_deref())?;
+        Ok(if is_verified { Admission::verified(name) } else { Admission::guest(name) })
     }
 }
 

@@ -93,7 +93,7 @@ impl<S: Script> Server<S> {
 
     /// What came out of the last frame that has run.
     pub fn last_frame(&self) -> Frame<'_, S> {
-        Frame::new(self.world())
+        Frame::from_raw(self.world())
     }
 
     /// The objects and the players, as they are at the end of the last frame.

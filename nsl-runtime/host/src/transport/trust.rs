@@ -16,7 +16,7 @@ use crate::error::{Error, ErrorKind};
 /// The SHA-256 of a [certificate](crate::Certificate). It displays as 64 hexadecimal digits.
 ///
 /// It also parses with colons and in capitals, as `openssl x509 -fingerprint -sha256` prints it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Fingerprint([u8; 32]);
 
 impl Fingerprint {

@@ -12,12 +12,25 @@ use crate::store::Standing;
 
 /// A login that was accepted.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Admission {
     /// The player's name in the world.
     pub name: String,
     /// Whether the login proved its right to the name. If so, it replaces any session of that name; if not, it is
     /// refused while the name is in use.
     pub verified: bool,
+}
+
+impl Admission {
+    /// Lets a player in without proof, unless the name is in use.
+    pub fn guest(name: impl Into<String>) -> Admission {
+        Admission { name: name.into(), verified: false }
+    }
+
+    /// Lets a player in who has proved the right to the name, in place of any session of that name.
+    pub fn verified(name: impl Into<String>) -> Admission {
+        Admission { name: name.into(), verified: true }
+    }
 }
 
 /// Decides who gets in. It runs between frames, so it must not wait for anything.

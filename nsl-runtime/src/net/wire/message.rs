@@ -30,6 +30,7 @@ const UNKNOWN: Malformed = Malformed("an unknown kind of message");
 
 /// Who a client says it is.
 #[derive(Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Login {
     /// The name that it asks for. An authenticator may take the name from the token instead.
     pub name: String,
@@ -46,6 +47,11 @@ impl Login {
     /// A login with a token that names the player.
     pub fn token(token: impl Into<String>) -> Login {
         Login { name: String::new(), token: Some(token.into()) }
+    }
+
+    /// A login with a name and perhaps a token, for an authenticator that needs both.
+    pub fn new(name: impl Into<String>, token: Option<String>) -> Login {
+        Login { name: name.into(), token }
     }
 }
 

@@ -92,7 +92,7 @@ fn a_client_never_draws_what_a_ghost_was_not_sent() {
     let oracle = Gallery::PROGRAM.schema().classes.iter().find(|class| class.name == "Oracle").unwrap();
     assert_eq!(oracle.shared, [0]);
 
-    let admit = |login: &Login| Ok(Admission { name: login.name.clone(), verified: false });
+    let admit = |login: &Login| Ok(Admission::guest(&login.name));
     let mut server = net::Server::new(gallery(0), Default::default(), [0; 16], Box::new(admit));
     let mut client = net::Client::new(Gallery::PROGRAM, Login::guest("ann"), Default::default());
     assert_eq!(scene::draw_client(&client), None);

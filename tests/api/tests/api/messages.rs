@@ -103,6 +103,7 @@ fn output_comes_by_kind_or_all_in_order() {
         OutputKind::Line(_) => (output.by, "line"),
         OutputKind::Event(event) => (output.by, if event.get::<Tick>().is_some() { "tick" } else { "got" }),
         OutputKind::Fault(_) => (output.by, "fault"),
+        other => panic!("{other:?}"),
     });
     assert!(kinds.eq([(neighbour, "tick"), (inbox, "line"), (inbox, "got"), (inbox, "fault")]));
     assert_eq!(world.last_frame().outputs().len(), 4);

@@ -10,6 +10,7 @@ fn a_param_gives_way_to_the_builders_own_methods() {
     let constants = world.view().constants();
     assert_eq!([constants.seed(), constants.start(), constants.set(), constants.type_()], [10, 20, 30, 40]);
     assert_eq!([constants.clone_(), constants.world_size(), constants.world_size_()], [6, 7, 10]);
+    assert_eq!(format!("{constants:?}"), "WorldScriptConstants { .. }");
 }
 
 #[test]

@@ -170,7 +170,7 @@ fn a_client_resumes_by_itself_and_no_input_is_lost_or_repeated() {
 #[test]
 fn the_authenticator_names_the_player_or_refuses() {
     let authenticator = |login: &Login| match login.token.as_deref() {
-        Some("sesame") => Ok(Admission { name: "ali".into(), verified: true }),
+        Some("sesame") => Ok(Admission::verified("ali")),
         _ => Err("wrong word".to_owned()),
     };
     let mut server = server().authenticator(authenticator).start().unwrap();

@@ -59,7 +59,9 @@ fn a_fault_in_a_constant_prevents_the_start() {
 
 #[test]
 fn a_fault_in_frame_zero_comes_with_the_output_before_it() {
-    let Err(StartError::Fault { fault, outputs }) = Values::builder().count(-1).start() else { panic!("it started") };
+    let Err(StartError::Fault { fault, outputs, .. }) = Values::builder().count(-1).start() else {
+        panic!("it started")
+    };
     assert_eq!(fault.cause, Cause::Assertion(Some("no room".into())));
     assert_eq!(outputs[0].kind, OutputKind::Line("onward -360 2 2.5 42".into()));
 }
@@ -83,8 +85,8 @@ fn past_the_object_limit_only_rewinding_helps() {
     run(&mut world, 2);
     let hash = world.hash();
     world.send(nest, Spawn { count: 3 });
-    let stopped = Some(Stopped::TooManyObjects { frame: 3, limit: 6 });
-    assert_eq!(world.step().err(), stopped);
+    let stopped = world.step().err();
+    assert!(matches!(stopped, Some(Stopped::TooManyObjects { frame: 3, limit: 6, .. })), "{stopped:?}");
     assert_eq!([world.step().err(), world.save().err(), world.start_recording().err()], [stopped; 3]);
 
     world.rewind(1).unwrap();

@@ -163,7 +163,7 @@ fn a_verified_login_replaces_the_session_of_its_name() {
     let mut stage = plain_stage();
     let first = join(&mut stage, "ann", 60);
     let mut second = peer("ann", Weather::round_trip(60), |_| {});
-    let login = Login { name: "ann".into(), token: Some("proof".into()) };
+    let login = Login::new("ann", Some("proof".into()));
     second.client = Client::new(Yard::PROGRAM, login, second.settings.clone());
     let second = admit(&mut stage, second);
     assert_eq!([first, second].map(|peer| stage.peers[peer].closed()), [Some(Reason::Replaced), None]);
@@ -258,7 +258,7 @@ fn a_guest_waits_for_its_name_on_a_server_that_has_lost_its_secret() {
     let ann = join(&mut stage, "ann", 60);
     stage.restart(true, ms(100), Options::default());
     let world = Simulation::load(Yard::PROGRAM, &stage.server.world().save().unwrap(), Options::default()).unwrap();
-    let guests = |login: &Login| Ok(Admission { name: login.name.clone(), verified: false });
+    let guests = |login: &Login| Ok(Admission::guest(&login.name));
     stage.server = Server::new(world, stage.server.settings().clone(), [0xee; 16], Box::new(guests));
     stage.run_frames(120);
     assert_eq!(stage.lines, ["ann joined", "ann left", "ann joined"]);

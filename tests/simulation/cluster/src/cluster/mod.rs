@@ -85,7 +85,7 @@ impl Cluster {
         let registry = std::iter::repeat_with(open).flatten().next().expect("the world has been founded");
         let (mut settings, id) = (self.setup.node.clone(), NodeId(self.random.u64(..)));
         (settings.id, settings.name, settings.addresses) = (id, format!("site{site}"), vec![address_of(site)]);
-        let guests = |login: &Login| Ok(Admission { name: login.name.clone(), verified: false });
+        let guests = |login: &Login| Ok(Admission::guest(&login.name));
         let node = Node::new(Traders::PROGRAM, registry, settings, Box::new(guests), (self.setup.policies)()).unwrap();
         self.machines[site] = Machine { node: Some(node), id, booted: now, wake: now, ..Machine::default() };
         self.tell(format_args!("site {site} starts"));
