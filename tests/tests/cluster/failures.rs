@@ -107,6 +107,18 @@ fn the_world_outlasts_the_leader_of_its_log() {
 }
 
 #[test]
+fn a_node_says_why_it_cannot_reach_nats_and_goes_on_once_it_can() {
+    let mut rig = Rig::new(Nats::start(1, ""), "");
+    rig.start("a", "");
+    rig.wait_until_whole();
+    rig.nats.kill(0);
+    let (node, complaints) = (&rig.nodes["a"], ["cannot connect to NATS again", "there is no connection to NATS"]);
+    node.wait_until("its complaints", || complaints.iter().all(|it| node.stderr().contains(it)).then_some(()));
+    rig.nats.start_missing();
+    rig.wait_for_trade(0);
+}
+
+#[test]
 fn a_cluster_that_is_stopped_or_killed_whole_goes_on_where_it_was() {
     let mut rig = Rig::running(Nats::start(3, ""), "--checkpoint-interval 2 --seed 7");
     let bots = rig.players(&format!(":{}", rig.ports["a"]), true);

@@ -40,6 +40,6 @@ pub fn random_bytes<const N: usize>() -> [u8; N] {
 }
 
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, but compiles far sooner than what does")]
-fn provider() -> rustls::crypto::CryptoProvider {
+pub fn provider() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()
 }

@@ -2,14 +2,16 @@
 
 use std::env;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event, ServerAddr, ServerInfo};
+use async_nats::{Client, ClientError, ConnectErrorKind, ConnectOptions, Event, ServerAddr, ServerInfo};
 use clap::ArgMatches;
 use tracing::{debug, warn};
 
 use crate::failure::{Failure, Result};
 use crate::login::options::{read, without_line_end};
+use crate::transport::provider;
 
 /// Older servers have let several racing appends win, and have acknowledged one that had no quorum.
 const LEAST_VERSION: (u32, u32) = (2, 15);
@@ -27,15 +29,15 @@ impl Access {
         let urls = matches.get_many::<String>("cluster").into_iter().flatten().flat_map(|urls| urls.split(','));
         let servers = urls.map(|url| server(url.trim())).collect::<Result<Vec<_>>>()?;
         let path = |name| matches.get_one::<PathBuf>(name);
+        let last_failure = Mutex::default();
         let mut options = log_in(matches)?
             .name("nsl")
             .retain_servers_order()
             .ping_interval(PING_INTERVAL)
             .reconnect_delay_callback(|tries| Duration::from_millis((tries as u64 * 20).min(LONGEST_PAUSE_MS)))
-            .event_callback(async |event| match event {
-                Event::Disconnected => warn!("lost the connection to NATS"),
-                Event::ServerError(cause) => warn!(%cause, "NATS reported an error"),
-                event => debug!(%event, "news of NATS"),
+            .event_callback(move |event| {
+                log(event, &last_failure);
+                async {}
             });
         for file in ["nats-ca", "nats-cert", "nats-key"].into_iter().filter_map(path) {
             std::fs::File::open(file).map_err(Failure::cannot("read", file))?;
@@ -56,6 +58,8 @@ impl Access {
     }
 
     pub async fn connect(self) -> Result<Client> {
+        // The client asks rustls for the process's provider, which panics if crates have enabled two and none is chosen.
+        let _ = provider().install_default();
         let place = self.place();
         let client = self.options.connect(self.servers).await.map_err(|error| {
             let hint = match error.kind() {
@@ -69,6 +73,23 @@ impl Access {
         })?;
         let checked = check_version(&client.server_info());
         checked.map(|()| client).map_err(|cause| Failure::unusable(format!("cannot use NATS at {place}: {cause}")))
+    }
+}
+
+/// The client tries to connect again for ever, even with a login that has expired, and only its events say why it fails.
+fn log(event: Event, last_failure: &Mutex<Option<ClientError>>) {
+    let mut last_failure = last_failure.lock().unwrap_or_else(PoisonError::into_inner);
+    match event {
+        Event::Disconnected => {
+            *last_failure = None;
+            warn!("lost the connection to NATS");
+        }
+        Event::ClientError(cause) if last_failure.as_ref() != Some(&cause) => {
+            warn!(%cause, "cannot connect to NATS again");
+            *last_failure = Some(cause);
+        }
+        Event::ServerError(cause) => warn!(%cause, "NATS reported an error"),
+        event => debug!(%event, "news of NATS"),
     }
 }
 

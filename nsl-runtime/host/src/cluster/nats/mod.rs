@@ -1,13 +1,14 @@
 //! A connection to NATS, on a thread of its own.
 
 mod access;
+mod outbox;
+mod requests;
 mod store;
 
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use async_nats::connection::State;
 use clap::ArgMatches;
 use futures_util::StreamExt;
 use nsl_runtime::cluster::{Answer, Log, NodeId, Operation, Outcome, Token};
@@ -16,6 +17,8 @@ use tokio::sync::{mpsc as tasks, oneshot};
 use tokio::time::timeout;
 
 use self::access::Access;
+use self::outbox::{Letter, send_letters};
+use self::requests::Requests;
 use self::store::Store;
 use crate::failure::{Failure, Result};
 
@@ -27,9 +30,6 @@ const QUEUED_MESSAGES: usize = 4096;
 /// More than a record or a message takes besides its piece, headers included.
 const FRAMING_BYTES: usize = 512;
 const LARGEST_PIECE_BYTES: usize = 512 << 10;
-/// A node says nothing during a frame. So that a long one does not cost it its regions, its last status is repeated at
-/// this interval, and this often.
-const REPEATS: (Duration, u32) = (Duration::from_secs(1), 8);
 
 /// What wakes a node.
 pub enum Event {
@@ -49,14 +49,6 @@ pub struct Nats {
     _running: oneshot::Sender<()>,
 }
 
-enum Letter {
-    To(String, Vec<u8>),
-    /// In its parts.
-    Status(String, Vec<Vec<u8>>),
-    /// Dropped once all before it has been sent.
-    Mark(oneshot::Sender<()>),
-}
-
 impl Nats {
     pub fn connect(matches: &ArgMatches) -> Result<Nats> {
         let access = Access::new(matches)?;
@@ -69,7 +61,9 @@ impl Nats {
         runtime.spawn(send_letters(client.clone(), letters));
         let world = matches.get_one::<String>("world").expect("it has a default").clone();
         let (events, inbox) = mpsc::sync_channel(QUEUED_MESSAGES);
-        let store = Store { client, world, replicas: 1 }.into();
+        let requests = runtime.block_on(Requests::start(client.clone()));
+        let requests = requests.map_err(|cause| Failure::unusable(complaint(&place, &cause.to_string())))?;
+        let store = Store { client, requests, world, replicas: 1 }.into();
         Ok(Nats { runtime, store, place, outbox, inbox, events, _running })
     }
 
@@ -205,33 +199,6 @@ fn bear_with(place: &str, failing_since: Instant, cause: &str) -> store::Result<
 
 fn complaint(place: &str, cause: &str) -> String {
     format!("cannot use NATS at {place}: {cause}")
-}
-
-async fn send_letters(client: async_nats::Client, mut letters: tasks::Receiver<Letter>) {
-    let is_connected = || client.connection_state() == State::Connected;
-    // Without a connection, it would be stale by the time that there is one again.
-    let publish = async |subject: &String, parts: &[Vec<u8>]| {
-        for part in parts.iter().filter(|_| is_connected()) {
-            let _ = client.publish(subject.clone(), part.clone().into()).await;
-        }
-    };
-    let (mut status, mut repeats_left) = ((String::new(), Vec::new()), 0);
-    loop {
-        match timeout(REPEATS.0, letters.recv()).await {
-            Ok(Some(Letter::To(subject, bytes))) => publish(&subject, &[bytes]).await,
-            Ok(Some(Letter::Status(subject, parts))) => {
-                publish(&subject, &parts).await;
-                (status, repeats_left) = ((subject, parts), REPEATS.1);
-            }
-            Ok(Some(Letter::Mark(_reached))) if is_connected() => drop(client.flush().await),
-            Ok(None) => return,
-            Err(_) if repeats_left > 0 => {
-                repeats_left -= 1;
-                publish(&status.0, &status.1).await;
-            }
-            Ok(Some(Letter::Mark(_))) | Err(_) => {}
-        }
-    }
 }
 
 impl Drop for Nats {

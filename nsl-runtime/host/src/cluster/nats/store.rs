@@ -5,30 +5,35 @@
 
 use std::time::Duration;
 
-use async_nats::{Client, HeaderMap, Message, Request, RequestErrorKind, StatusCode, header};
-use futures_util::StreamExt;
+use async_nats::{Client, HeaderMap, Message, header};
+
 use nsl_runtime::cluster::{Answer, Log, Operation};
 use serde_json::{Value, json};
-use tokio::time::timeout;
 
 use super::access::check_version;
+use super::requests::Requests;
 
 const WRONG_LAST_SEQUENCE: u64 = 10071;
 const STREAM_NAME_IN_USE: u64 = 10058;
 const STREAM_NOT_FOUND: u64 = 10059;
+/// The statuses that end a read.
+const END_OF_BATCH: u16 = 204;
+const NO_RECORDS: u16 = 404;
 
 /// An append is in doubt after a second, and one more for each this many bytes.
 const LEAST_BYTES_PER_SECOND: f64 = 200e3;
 /// For JetStream's API, and for each record of a read.
 const PATIENCE: Duration = Duration::from_secs(3);
 const READ_RECORDS: usize = 1000;
-const READ_BYTES: usize = 4 << 20;
+/// A node may have 16 reads under way, and by default NATS drops a client for which 64 MiB are waiting.
+const READ_BYTES: usize = 2 << 20;
 
 pub type Result<T> = std::result::Result<T, String>;
 
 #[derive(Clone)]
 pub struct Store {
     pub client: Client,
+    pub requests: Requests,
     pub world: String,
     pub replicas: u64,
 }
@@ -133,13 +138,11 @@ impl Store {
         // It may have reconnected to another server since the start.
         check_version(&self.client.server_info())?;
         let patience = Duration::from_secs_f64(1.0 + record.len() as f64 / LEAST_BYTES_PER_SECOND);
-        let mut request = Request::new().payload(record.into());
+        let mut headers = HeaderMap::new();
         if let Some(after) = after {
-            let mut headers = HeaderMap::new();
             headers.insert(header::NATS_EXPECTED_LAST_SUBJECT_SEQUENCE, after.to_string());
-            request = request.headers(headers);
         }
-        let answer = self.request(subject, request, patience).await?;
+        let answer = self.request(subject, headers, record, patience).await?;
         // Another code says that a rival append is under way. That may yet fail, so it is no refusal.
         if error_code(&answer) == Some(WRONG_LAST_SEQUENCE) {
             return Ok(Answer::Refused);
@@ -151,28 +154,25 @@ impl Store {
     async fn read(&self, Shelf { stream, subject }: Shelf, after: u64) -> Result<Answer> {
         let query =
             json!({ "seq": after + 1, "next_by_subj": subject, "batch": READ_RECORDS, "max_bytes": READ_BYTES });
-        let (inbox, api) = (self.client.new_inbox(), format!("$JS.API.DIRECT.GET.{stream}"));
-        let ask = async {
-            let answers = self.client.subscribe(inbox.clone()).await.ok()?;
-            self.client.publish_with_reply(api, inbox, query.to_string().into()).await.ok().map(|()| answers)
-        };
-        let silence = || format!("no answer from the stream {stream}");
-        let mut answers = timeout(PATIENCE, ask).await.ok().flatten().ok_or_else(silence)?;
+        let api = format!("$JS.API.DIRECT.GET.{stream}");
+        let mut answers = self.requests.send(api, HeaderMap::new(), query.to_string().into(), PATIENCE).await?;
         let mut records = Vec::new();
-        while let Ok(Some(answer)) = timeout(PATIENCE, answers.next()).await {
-            let is_end = match answer.status.map(|status| status.as_u16()) {
-                None => {
-                    records.push((number(&answer, "Nats-Sequence").ok_or_else(silence)?, answer.payload.into()));
-                    continue;
-                }
-                Some(204) => number(&answer, "Nats-Num-Pending") == Some(0),
-                Some(404) => true,
-                Some(_) if answer.status == Some(StatusCode::NO_RESPONDERS) => break,
-                Some(code) => return Err(format!("{stream}: {code} {}", answer.description.unwrap_or_default())),
+        let is_end = loop {
+            let answer = match answers.next(PATIENCE).await {
+                Err(_) if !records.is_empty() => break false,
+                answer => answer?,
             };
-            return Ok(Answer::Records { records, is_end });
-        }
-        if records.is_empty() { Err(silence()) } else { Ok(Answer::Records { records, is_end: false }) }
+            match answer.status.map(|status| status.as_u16()) {
+                None => {
+                    let sequence = number(&answer, "Nats-Sequence").ok_or("a record without a sequence")?;
+                    records.push((sequence, answer.payload.into()));
+                }
+                Some(END_OF_BATCH) => break number(&answer, "Nats-Num-Pending") == Some(0),
+                Some(NO_RECORDS) => break true,
+                Some(code) => return Err(format!("{stream}: {code} {}", answer.description.unwrap_or_default())),
+            }
+        };
+        Ok(Answer::Records { records, is_end })
     }
 
     /// Makes the server that this node is connected to the stream's leader, if that has a current copy.
@@ -211,17 +211,12 @@ impl Store {
     async fn ask(&self, api: String, request: Value) -> Result<Value> {
         // Some calls must have no body.
         let body = if request == json!({}) { String::new() } else { request.to_string() };
-        self.request(format!("$JS.API.{api}"), Request::new().payload(body.into()), PATIENCE).await
+        self.request(format!("$JS.API.{api}"), HeaderMap::new(), body.into(), PATIENCE).await
     }
 
-    async fn request(&self, subject: String, request: Request, patience: Duration) -> Result<Value> {
-        // The outer limit also covers the wait for room in the client's queue, while it has no connection.
-        let answer = timeout(patience, self.client.send_request(subject.clone(), request.timeout(None))).await;
-        match answer.map_err(|_| format!("no answer to {subject} in time"))? {
-            Ok(answer) => serde_json::from_slice(&answer.payload).map_err(|_| format!("a strange answer to {subject}")),
-            Err(error) if error.kind() == RequestErrorKind::NoResponders => Err(format!("nothing answers {subject}")),
-            Err(error) => Err(format!("{subject}: {error}")),
-        }
+    async fn request(&self, subject: String, headers: HeaderMap, body: Vec<u8>, patience: Duration) -> Result<Value> {
+        let answer = self.requests.send(subject.clone(), headers, body, patience).await?.next(patience).await?;
+        serde_json::from_slice(&answer.payload).map_err(|_| format!("a strange answer to {subject}"))
     }
 }
 
