@@ -6,9 +6,6 @@ use super::NodeId;
 use crate::net::{ConnectionId, Packet};
 use crate::simulation::Simulation;
 
-/// The first byte of all that nodes store and send.
-pub const FORMAT_VERSION: u8 = 1;
-
 /// A durable list of records. Each has a sequence number above 0 that is higher than the last, though not always by 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Log {

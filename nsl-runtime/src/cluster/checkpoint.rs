@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::format::{decode, encode};
 use super::io::Task;
-use super::log::{decode, encode};
 use super::{Answer, Log, Operation};
 use crate::packed::packed;
 

@@ -91,8 +91,8 @@ impl Follower {
         } else if has_read {
             self.is_quiet = self.tail.is_at_end && io.now >= self.growth.1 + QUIET;
         }
-        if let Some(Trouble::Malformed(error)) = self.tail.trouble {
-            return Err(format!("its log cannot be read: {error}"));
+        if let Some(Trouble::Unreadable(error)) = self.tail.trouble {
+            return Err(format!("its log {error}"));
         }
         if self.tail.trouble.is_some() || !self.advance(io, recipe)? {
             self.start_over(io)?;

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
+use super::format::{Unreadable, decode, encode};
 use super::io::Task;
-use super::{Answer, FORMAT_VERSION, Log, NodeId, Operation};
-use crate::codec::Malformed;
+use super::{Answer, Log, NodeId, Operation};
+
 use crate::packed::{Packed, packed};
 
 /// One record. A batch whose writer stopped before its last piece is passed over.
@@ -19,14 +20,6 @@ struct Piece {
 }
 
 packed!(struct Piece { previous, writer, is_first, is_last, bytes });
-
-pub(super) fn encode(value: &impl Packed) -> Vec<u8> {
-    value.to_bytes_after(FORMAT_VERSION)
-}
-
-pub(super) fn decode<T: Packed>(bytes: &[u8]) -> Result<T, Malformed> {
-    T::unpack_all(bytes.strip_prefix(&[FORMAT_VERSION]).ok_or(Malformed("a format that this release does not know"))?)
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Attempt {
@@ -130,7 +123,7 @@ pub(super) struct Tail<T> {
 pub(super) enum Trouble {
     /// What it needs has been trimmed meanwhile. Starting over helps.
     Overtaken,
-    Malformed(Malformed),
+    Unreadable(Unreadable),
 }
 
 impl<T: Packed> Tail<T> {
@@ -143,7 +136,7 @@ impl<T: Packed> Tail<T> {
         sequence <= self.last || self.add(sequence, record).unwrap_or_else(|error| self.fail(error))
     }
 
-    fn add(&mut self, sequence: u64, record: &[u8]) -> Result<bool, Malformed> {
+    fn add(&mut self, sequence: u64, record: &[u8]) -> Result<bool, Unreadable> {
         let piece: Piece = decode(record)?;
         if self.last == 0 {
             self.start = piece.previous;
@@ -162,8 +155,8 @@ impl<T: Packed> Tail<T> {
         Ok(true)
     }
 
-    fn fail(&mut self, error: Malformed) -> bool {
-        self.trouble = Some(Trouble::Malformed(error));
+    fn fail(&mut self, error: Unreadable) -> bool {
+        self.trouble = Some(Trouble::Unreadable(error));
         false
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::log::{decode, encode};
+use super::format::{decode, encode};
 use super::{Charter, NodeId};
 use crate::packed::packed;
 

@@ -7,6 +7,7 @@
 //! | module | job |
 //! | --- | --- |
 //! | `backend` | what is asked of the host: logs, messages and work on other threads |
+//! | `format` | the version that leads every record and message |
 //! | `log`, `checkpoint` | batches and snapshots of any size, as records |
 //! | `history` | what a region's log holds, and its replay |
 //! | `registry` | the world's charter, and each region's name and number |
@@ -23,6 +24,7 @@ mod checkpoint;
 mod directory;
 mod door;
 mod follower;
+mod format;
 mod history;
 mod io;
 mod log;
@@ -34,7 +36,8 @@ mod owner;
 mod policy;
 mod registry;
 
-pub use backend::{Answer, FORMAT_VERSION, Job, Log, Operation, Outcome, Request, Token};
+pub use backend::{Answer, Job, Log, Operation, Outcome, Request, Token};
+pub use format::FORMAT_VERSION;
 pub use message::{NodeStatus, Order, RegionStatus};
 pub use node::{Node, NodeSettings};
 pub use notice::{Notice, Step};

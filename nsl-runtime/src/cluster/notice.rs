@@ -22,6 +22,8 @@ pub enum Notice {
     CheckpointFailed { region: Str, cause: String },
     /// The store has lost what it had acknowledged, so two regions disagree on what has crossed between them.
     Damaged { region: Str, cause: String },
+    /// The registry has a record that this release cannot read, so the node learns of no more regions.
+    RegistryUnreadable { cause: String },
     /// A node has been heard for the first time, or is gone.
     Node { name: String, is_up: bool },
 }

@@ -74,7 +74,10 @@ fn read<T: Packed>(store: Store<'_>, log: Log) -> Result<Option<Tail<T>>, StoreE
     let mut tail = Tail::new(log);
     carry_out(store, &mut tail, |tail| tail.is_at_end)?;
     match tail.trouble {
-        Some(Trouble::Malformed(error)) => Err(StoreError::Unusable(format!("a log cannot be read: {error}"))),
+        Some(Trouble::Unreadable(error)) => {
+            let name = if log == Log::Registry { "the world's registry" } else { "the region's log" };
+            Err(StoreError::Unusable(format!("{name} {error}")))
+        }
         Some(Trouble::Overtaken) => Ok(None),
         None => Ok(Some(tail)),
     }

@@ -11,7 +11,7 @@ use nsl_std::Str;
 use super::history::Origin;
 use super::io::{Call, Io};
 use super::log::{Appender, Tail, Trouble};
-use super::{Log, Operation};
+use super::{Log, Notice, Operation};
 use crate::codec::{Malformed, Reader, Writer};
 use crate::packed::{Packed, packed};
 use crate::persist::{pack_settings, unpack_settings};
@@ -127,13 +127,18 @@ impl Registry {
         self.tail.last
     }
 
+    pub(super) fn is_readable(&self) -> bool {
+        !matches!(self.tail.trouble, Some(Trouble::Unreadable(_)))
+    }
+
     pub(super) fn hear_of(&mut self, sequence: u64) {
         self.rumoured = self.rumoured.max(sequence);
     }
 
     /// Tries to add a region, unless it is busy. Whoever needs the region asks until it is there.
     pub(super) fn found(&mut self, io: &Io, name: &Str, frame: u64) {
-        if self.founding.is_some() || self.rumoured > self.tail.last || self.numbers.contains_key(name) {
+        let is_current = self.is_readable() && self.rumoured <= self.tail.last;
+        if self.founding.is_some() || !is_current || self.numbers.contains_key(name) {
             return;
         }
         let mut number = Place::preferred_number(name);
@@ -161,8 +166,12 @@ impl Registry {
                 self.founding = None;
             }
         }
-        if self.reading.collect(io, &mut self.tail) && self.tail.is_at_end {
-            self.last_read = io.now;
+        if self.reading.collect(io, &mut self.tail) {
+            if let Some(Trouble::Unreadable(error)) = self.tail.trouble {
+                io.notify(Notice::RegistryUnreadable { cause: format!("the world's registry {error}") });
+            } else if self.tail.is_at_end {
+                self.last_read = io.now;
+            }
         }
         // Nothing is ever trimmed here, so a gap is a record that was lost on the way.
         self.tail.trouble.take_if(|trouble| *trouble == Trouble::Overtaken);

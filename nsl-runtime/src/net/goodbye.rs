@@ -1,6 +1,9 @@
 //! Why a connection ended.
 
 use std::fmt;
+use std::time::Duration;
+
+use super::PROTOCOL_VERSION;
 
 /// Why a connection ended, as a player can be told.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,6 +13,8 @@ pub struct Goodbye {
     pub reason: Reason,
     /// The script's or the authenticator's own words, or what differs. It may be empty.
     pub detail: String,
+    /// With a name that is in use, how long the server keeps a player who has no connection. Otherwise zero.
+    pub(crate) grace: Duration,
 }
 
 /// The kinds of [`Goodbye`]. Their numbers are part of the protocol.
@@ -62,13 +67,20 @@ impl Reason {
     }
 
     pub(crate) fn because(self, detail: impl ToString) -> Goodbye {
-        Goodbye { reason: self, detail: detail.to_string() }
+        Goodbye { reason: self, detail: detail.to_string(), grace: Duration::ZERO }
+    }
+}
+
+impl Goodbye {
+    /// The answer to a hello in another version of the protocol.
+    pub(super) fn to_stranger(version: u64) -> Goodbye {
+        Reason::OtherProtocol.because(format!("it has {PROTOCOL_VERSION}, and the client {version}"))
     }
 }
 
 impl From<Reason> for Goodbye {
     fn from(reason: Reason) -> Goodbye {
-        Goodbye { reason, detail: String::new() }
+        reason.because("")
     }
 }
 

@@ -49,6 +49,15 @@ pub(crate) fn is_datagram(bytes: &[u8]) -> bool {
     matches!(wire::ToClient::read(bytes), Ok(wire::ToClient::Repeats(_)))
 }
 
+/// Refuses a hello in another version of the protocol.
+#[cfg(feature = "cluster")]
+pub(crate) fn check_version(hello: &[u8]) -> Result<(), Goodbye> {
+    match wire::ToServer::read(hello) {
+        Ok(wire::ToServer::Stranger(version)) => Err(Goodbye::to_stranger(version)),
+        _ => Ok(()),
+    }
+}
+
 #[cfg(feature = "cluster")]
 impl Packet {
     pub(crate) fn goodbye(goodbye: &Goodbye) -> Packet {

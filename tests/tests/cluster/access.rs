@@ -138,6 +138,22 @@ fn a_new_world_never_goes_on_from_the_remains_of_an_old_one() {
 }
 
 #[test]
+fn a_world_of_a_newer_format_is_refused_and_left_as_it_is() {
+    let mut rig = Rig::new(Nats::start(1, ""), "");
+    rig.start("a", "");
+    rig.wait_until_whole();
+    rig.end(&["a"], "TERM");
+    rig.nats.request("nsl.default.registry", "\x02 whatever that version stores").unwrap();
+    let states = || ["registry", "region-0", "checkpoints"].map(|name| rig.nats.stream(name).unwrap()["state"].take());
+    let before = states();
+    for command in [NODE, "cluster status", "cluster remove --yes"] {
+        let refused = world(&rig.folder, &format!("{command} --cluster {}", rig.nats.urls(0))).finish().exits_with(2);
+        refused.stderr_has("the world's registry has a newer format (version 2, not 1); upgrade nslc");
+    }
+    assert_eq!(states(), before);
+}
+
+#[test]
 fn a_world_is_founded_from_a_snapshot_with_crossings_under_way() {
     let mut rig = Rig::new(Nats::start(1, ""), "--load saved");
     let run =

@@ -67,10 +67,14 @@ impl Nats {
 
     /// JetStream's answer, if that is no error.
     pub fn call(&self, api: &str) -> Option<Value> {
+        self.request(&format!("$JS.API.{api}"), "")
+    }
+
+    pub fn request(&self, subject: &str, body: &str) -> Option<Value> {
         let place = self.servers.iter().position(Option::is_some)?;
         let mut socket = TcpStream::connect(("127.0.0.1", self.ports[place])).ok()?;
         socket.set_read_timeout(Some(Duration::from_secs(5))).ok()?;
-        write!(socket, "CONNECT {{}}\r\nSUB r 1\r\nPUB $JS.API.{api} r 0\r\n\r\n").ok()?;
+        write!(socket, "CONNECT {{}}\r\nSUB r 1\r\nPUB {subject} r {}\r\n{body}\r\n", body.len()).ok()?;
         let answer = BufReader::new(socket).lines().map_while(Result::ok).find(|line| line.starts_with('{'))?;
         serde_json::from_str(&answer).ok().filter(|info: &Value| info["error"].is_null())
     }

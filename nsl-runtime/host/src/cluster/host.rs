@@ -169,6 +169,7 @@ impl<'a> Host<'a> {
             Notice::Checkpoint { region, frame, bytes } => debug!(region = &*region, frame, bytes, "made a checkpoint"),
             Notice::CheckpointFailed { region, cause } => warn!(region = &*region, cause, "a checkpoint failed"),
             Notice::Damaged { region, cause } => error!(region = &*region, cause, "NATS has lost a part of a log"),
+            Notice::RegistryUnreadable { cause } => error!(cause, "cannot learn of new regions"),
             Notice::Node { name, is_up: true } => {
                 self.absent.remove(&name);
                 info!(name, "a node is up");

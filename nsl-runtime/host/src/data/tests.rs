@@ -220,6 +220,25 @@ fn foreign_files_and_newer_formats_are_refused() {
 }
 
 #[test]
+fn a_checkpoint_or_a_log_of_a_newer_format_is_refused_with_no_advice_to_remove_it() {
+    let (mut files, hashes) = two_logs();
+    let more = changed(&files, "about", |text| text.extend(b"a line of a later release\n"));
+    assert_eq!(restore(&more).unwrap(), (15, hashes[15]));
+
+    let (second, fresh) = (files.remove(SECOND_LOG).unwrap(), format!("{SECOND_LOG}.new"));
+    files.insert(fresh.clone(), second);
+    for name in [FIRST_CHECKPOINT, FIRST_LOG, &fresh] {
+        let newer = changed(&files, name, |bytes| {
+            bytes[8] += 1;
+            let checksum = xxhash_rust::xxh3::xxh3_64(&bytes[..28]);
+            bytes[28..36].copy_from_slice(&checksum.to_le_bytes());
+        });
+        let message = assert_refused(&newer, name);
+        assert!(message.ends_with("it has a newer format (version 2, not 1); upgrade nslc"), "{message}");
+    }
+}
+
+#[test]
 fn a_folder_has_one_server_at_a_time() {
     let kept = Kept::begin(TEN_FRAMES);
     assert!(DataFolder::open(kept.folder.path()).unwrap_err().to_string().ends_with("in use by another server"));

@@ -85,10 +85,10 @@ impl Door {
             (Some(directions), _) => directions
                 .map_err(|error| Reason::Garbage.because(error))
                 .and_then(|directions| visitor.take(io, id, directions, arrived)),
-            (None, &State::Calling { region, is_ahead }) => {
+            // A client of another version might not understand a redirect.
+            (None, &State::Calling { region, is_ahead }) => net::check_version(bytes).map(|()| {
                 visitor.enter(State::Waiting { region, is_ahead, hello: bytes.to_vec(), arrived }, arrived);
-                Ok(())
-            }
+            }),
             (None, State::Waiting { .. }) => Err(Reason::Garbage.because("a message before the welcome")),
             // It has not heard yet.
             (None, State::Leaving { .. }) => Ok(()),
@@ -111,7 +111,8 @@ impl Door {
     /// Sends what is in a region's log. A client whose player has left it gets its goodbye once that has arrived.
     pub fn publish(&mut self, io: &mut Io, owner: &Owner, SessionNews { packets, notices }: SessionNews) {
         for notice in notices {
-            if let net::Notice::Closed { connection, reason: Goodbye { reason: Reason::Moved, detail }, .. } = &notice
+            if let net::Notice::Closed { connection, reason: Goodbye { reason: Reason::Moved, detail, .. }, .. } =
+                &notice
                 && let Some(visitor) = self.visitors.get_mut(connection)
             {
                 visitor.enter(State::leaving(owner, detail.as_str().into(), true), io.now);

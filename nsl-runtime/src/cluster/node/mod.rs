@@ -176,10 +176,11 @@ impl Node {
         self.is_stopped
     }
 
-    /// Whether it hears the cluster, and all its regions' logs answer and are whole.
+    /// Whether it hears the cluster, can read the registry, and all its regions' logs answer and are whole.
     pub fn is_healthy(&self) -> bool {
         let now = self.io.now;
         self.directory.is_settled(now)
+            && self.registry.is_readable()
             && self.owners.values().all(|owner| !owner.is_in_doubt(now) && owner.border.damage.is_empty())
             && !self.followers.values().any(|follower| follower.is_stuck(now))
     }
@@ -188,6 +189,7 @@ impl Node {
     pub fn status(&self) -> NodeStatus {
         let (established, claiming): (Vec<_>, Vec<_>) = self.owners.values().partition(|owner| owner.is_established);
         // Where it gets nowhere, it keeps trying, but lets other nodes try too.
+        let established = established.into_iter().filter(|owner| !owner.is_stalled(self.io.now));
         let claiming = claiming.into_iter().filter(|owner| !owner.is_in_doubt(self.io.now)).map(|it| &it.place);
         let following = self.followers.values().filter(|it| !it.is_stuck(self.io.now)).map(|it| &it.place);
         NodeStatus {
@@ -196,7 +198,7 @@ impl Node {
             addresses: self.settings.addresses.clone(),
             is_draining: self.is_draining,
             commit_latency: self.pulse.latency(),
-            regions: established.into_iter().map(Owner::status).collect(),
+            regions: established.map(Owner::status).collect(),
             preparing: claiming.chain(following).map(|place| place.number).collect(),
             serial: self.statuses,
             registry: self.registry.sequence(),

@@ -27,6 +27,9 @@ use crate::simulation::Simulation;
 const LAZY_INTERVAL: Duration = Duration::from_millis(250);
 /// While an append has taken this long, clients are told to try another node.
 const DOUBT: Duration = Duration::from_secs(2);
+/// After this long it no longer says that it has the region, so other nodes try for it once its claim has expired.
+/// That leaves time for most elections, in which no other node would do better.
+const STALL: Duration = Duration::from_secs(5);
 /// The simulation never waits for the log, so it gives the region up when this much has piled up. A store that
 /// loses its leader is back well within the time.
 const LONGEST_STALL: Duration = Duration::from_secs(20);
@@ -134,7 +137,11 @@ impl Owner {
     }
 
     pub fn is_in_doubt(&self, now: Duration) -> bool {
-        self.in_flight.is_some() && now > self.last_progress + DOUBT
+        self.has_waited(DOUBT, now)
+    }
+
+    pub fn is_stalled(&self, now: Duration) -> bool {
+        self.has_waited(STALL, now)
     }
 
     /// Makes it run unpaced as far as this frame.
@@ -225,6 +232,10 @@ impl Owner {
         }
     }
 
+    fn has_waited(&self, time: Duration, now: Duration) -> bool {
+        self.in_flight.is_some() && now > self.last_progress + time
+    }
+
     /// They are not to blame for frames that wait for the log, or that come all at once afterwards.
     fn excuse_clients(&mut self, now: Duration, frame_time: Duration) {
         if now >= self.published.1 {
@@ -238,11 +249,11 @@ impl Owner {
 
     fn check_standing(&mut self, now: Duration, directory: &Directory) {
         let is_outranked = directory.claim(self.place.number).is_some_and(|claim| claim.epoch > self.epoch);
-        let is_stalled = self.in_flight.is_some() && now > self.last_progress + LONGEST_STALL;
+
         // After a release the heir outranks it, and the last frames are still to be sent to the clients.
         if self.appender.is_fenced() || (is_outranked && self.release.is_none()) {
             self.end.get_or_insert(End::Dropped("another node has appended to its log"));
-        } else if is_stalled || self.gathering.bytes > MOST_HELD_BYTES {
+        } else if self.has_waited(LONGEST_STALL, now) || self.gathering.bytes > MOST_HELD_BYTES {
             self.end.get_or_insert(End::Dropped("its log cannot be written"));
         }
     }

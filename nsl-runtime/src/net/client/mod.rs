@@ -32,8 +32,8 @@ use crate::schema::RecordKind;
 use crate::simulation::Simulation;
 use crate::step::with_deep_stack;
 
-/// Twice the usual grace period.
-const LONGEST_WAIT_FOR_NAME: Duration = Duration::from_secs(60);
+/// How much longer than the server's grace period a client waits for a name that may be its own.
+const NAME_PATIENCE: Duration = Duration::from_secs(30);
 
 /// One player's part of a world, which runs ahead of the server and is put right by it.
 ///
@@ -308,7 +308,7 @@ impl Client {
         if is_unanswered || self.is_game_current && !goodbye.reason.is_final() {
             self.may_be_in_the_world = true;
         } else if goodbye.reason == Reason::NameTaken && std::mem::take(&mut self.may_be_in_the_world) {
-            self.name_may_be_own_until = self.now.saturating_add(LONGEST_WAIT_FOR_NAME);
+            self.name_may_be_own_until = self.now.saturating_add(goodbye.grace).saturating_add(NAME_PATIENCE);
         }
         let is_own_name = goodbye.reason == Reason::NameTaken && self.now < self.name_may_be_own_until;
         if !matches!(self.status, Status::Closed(_)) {

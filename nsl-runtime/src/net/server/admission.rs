@@ -102,7 +102,7 @@ impl Server {
         });
         if last_word.unwrap_or_else(|| self.world.whereabouts(&who).is_some()) {
             if !verified {
-                return Err(Reason::NameTaken.because(&name));
+                return Err(self.name_taken(&name));
             }
             let elsewhere = self.region_elsewhere(&name);
             self.queued.push(Input::Leave(who.clone()));
@@ -112,6 +112,10 @@ impl Server {
         }
         self.queued.push(Input::Join(who));
         Ok(name)
+    }
+
+    pub(super) fn name_taken(&self, name: &Str) -> Goodbye {
+        Goodbye { grace: self.settings.grace, ..Reason::NameTaken.because(name) }
     }
 
     /// The region that a player is in or is going to, unless the player is here.

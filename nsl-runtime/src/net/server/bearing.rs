@@ -46,7 +46,7 @@ impl Server {
         let region = self.region_elsewhere(&name);
         let is_taken = if own == main { region.is_some() } else { self.sessions.contains_key(&name) };
         match region {
-            _ if is_taken && !verified => Bearing::Refused(Reason::NameTaken.because(&name)),
+            _ if is_taken && !verified => Bearing::Refused(self.name_taken(&name)),
             Some(region) => Bearing::Elsewhere(region),
             None if own == main => Bearing::Here,
             None => {

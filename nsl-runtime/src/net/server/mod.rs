@@ -19,7 +19,7 @@ use self::seat::Seat;
 pub use self::settings::ServerSettings;
 use super::replicate::Replicator;
 use super::wire::{ToClient, ToServer, Welcome};
-use super::{Goodbye, PROTOCOL_VERSION, Packet, Reason};
+use super::{Goodbye, Packet, Reason};
 use crate::client::Client;
 use crate::error::Stopped;
 use crate::input::Input;
@@ -256,11 +256,7 @@ impl Server {
     fn greet(&mut self, id: ConnectionId, message: ToServer, now: Duration) -> Result<(), Goodbye> {
         let admitted = match message {
             ToServer::Hello(hello) => self.admit(id, &hello)?,
-            ToServer::Stranger(version) => {
-                return Err(
-                    Reason::OtherProtocol.because(format!("it has {PROTOCOL_VERSION}, and the client {version}"))
-                );
-            }
+            ToServer::Stranger(version) => return Err(Goodbye::to_stranger(version)),
             _ => return Err(Reason::Garbage.because("no hello")),
         };
         let has_datagrams = self.callers.remove(&id).is_some_and(|caller| caller.has_datagrams);

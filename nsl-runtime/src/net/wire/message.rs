@@ -3,6 +3,7 @@
 //! A hello as far as its version, and a goodbye, stay the same in every version, so that any two ends can part.
 
 use std::fmt;
+use std::time::Duration;
 
 use nsl_std::Str;
 
@@ -195,10 +196,13 @@ impl<'a> ToClient<'a> {
         let mut out = Writer::default();
         match self {
             ToClient::Update(update) => out.bytes.extend_from_slice(update),
-            ToClient::Goodbye(Goodbye { reason, detail }) => {
+            ToClient::Goodbye(Goodbye { reason, detail, grace }) => {
                 out.bytes.push(GOODBYE);
                 out.count(*reason as u64);
                 out.blob(detail.as_bytes());
+                if !grace.is_zero() {
+                    out.count(grace.as_secs());
+                }
             }
             ToClient::Welcome(welcome) => {
                 let Welcome { ticket, frame, inputs, lag_frames, input_bytes, settings } = &**welcome;
@@ -222,7 +226,7 @@ impl<'a> ToClient<'a> {
         let from = &mut Reader::plain(bytes);
         let message = match from.array()? {
             [first] if first % 2 == 0 || first == ENTRY => return Ok(ToClient::Update(bytes)),
-            [GOODBYE] => ToClient::Goodbye(Reason::from_number(from.count()?).because(text(from)?)),
+            [GOODBYE] => return goodbye(from).map(ToClient::Goodbye),
             [WELCOME] => ToClient::Welcome(Box::new(Welcome {
                 ticket: Ticket::read(from)?,
                 frame: frame(from)?,
@@ -271,6 +275,13 @@ fn begin_hello(version: u64, out: &mut Writer) {
     out.count(version);
 }
 
+/// A later version may add more at its end.
+fn goodbye(from: &mut Reader<'_>) -> Result<Goodbye, Malformed> {
+    let goodbye = Reason::from_number(from.count()?).because(text(from)?);
+    let seconds = if from.rest().is_empty() { 0 } else { from.count()? };
+    Ok(Goodbye { grace: Duration::from_secs(seconds), ..goodbye })
+}
+
 fn frame(from: &mut Reader<'_>) -> Result<u64, Malformed> {
     Some(from.count()?).filter(|&frame| frame <= LAST_FRAME).ok_or(Malformed("an impossible frame"))
 }
@@ -297,6 +308,13 @@ mod tests {
         assert!(matches!(ToServer::read(b"NSL\0\x02 and who knows what"), Ok(ToServer::Stranger(2))));
         assert_eq!(ToClient::Goodbye(Reason::Kicked.because("bye")).to_bytes(), b"\x01\x05\x03bye");
         assert!(matches!(ToClient::read(b"\x01\x7f\x00"), Ok(ToClient::Goodbye(it)) if it.reason == Reason::Other));
+    }
+
+    #[test]
+    fn a_later_version_may_add_to_a_goodbye() {
+        let taken = Goodbye { grace: Duration::from_secs(90), ..Reason::NameTaken.because("ann") };
+        assert_eq!(ToClient::Goodbye(taken.clone()).to_bytes(), b"\x01\x04\x03ann\x5a");
+        assert!(matches!(ToClient::read(b"\x01\x04\x03ann\x5a and more"), Ok(ToClient::Goodbye(it)) if it == taken));
     }
 
     #[test]

@@ -69,3 +69,11 @@ fn a_log_fits_only_the_world_that_wrote_it() {
     assert_eq!(later.unwrap_err().to_string(), "it is damaged: the data has frames that begin elsewhere");
     assert_eq!(load(&bytes).unwrap_err().to_string(), "it is a log, not a snapshot");
 }
+
+#[test]
+fn a_section_of_a_later_release_is_passed_over_or_refused_and_never_taken_for_a_torn_write() {
+    let (frames, ..) = write();
+    let added = |section| forge(FileKind::Log, &frames, |all| all.push((Section(section), vec![1])));
+    assert_eq!(follow(start(), &added(200)).unwrap().1, AMOUNTS.len());
+    assert!(matches!(follow(start(), &added(100)), Err(LoadError::NewerSection(100))));
+}

@@ -139,6 +139,11 @@ fn later_releases_can_add_to_the_format() {
     assert!(load(&added(FileKind::Snapshot, &snapshot(), 200)).is_ok());
     assert!(matches!(load(&added(FileKind::Snapshot, &snapshot(), 100)), Err(LoadError::NewerSection(100))));
     assert_eq!(play(&added(FileKind::Replay, &record(&[1, 2]), 200)).1.unwrap(), 2);
+
+    let refusal = |bytes: &[u8]| play(bytes).1.unwrap_err().to_string();
+    let newer = SectionWriter::new(FileKind::Replay, FORMAT_VERSION + 1, 0).bytes;
+    assert_eq!(refusal(&newer), "it has a newer format (version 2, not 1); upgrade nslc");
+    assert!(refusal(&added(FileKind::Replay, &record(&[1, 2]), 100)).starts_with("it has a newer format"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use nsl_runtime::cluster::Log;
+use nsl_runtime::cluster::{FORMAT_VERSION, Log, Operation};
 
 use super::Cluster;
 use crate::secs;
@@ -72,6 +72,13 @@ impl Cluster {
     /// A region's log loses the later half of its records. No judge can follow that.
     pub fn lose_tail(&mut self, region: &str) {
         self.store.lose_tail(Log::Frames(self.judge.region(region).place().number));
+        self.is_judged = false;
+    }
+
+    /// A later release appends to a log. No judge can follow that.
+    pub fn append_newer_record(&mut self, log: Log) {
+        let record = vec![FORMAT_VERSION + 1, 0xff];
+        self.store.carry_out(0, Operation::Append { log, after: None, record }, self.now);
         self.is_judged = false;
     }
 

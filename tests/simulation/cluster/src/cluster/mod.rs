@@ -204,12 +204,16 @@ impl Cluster {
             }
             Notice::Region { region, frame, step } => {
                 self.tell(format_args!("site {site}, {region}, frame {frame}: {step:?}"));
-                assert!(!matches!(step, Step::Failed(_)), "site {site} cannot run {region}: {step:?}");
+                assert!(
+                    !self.is_judged || !matches!(step, Step::Failed(_)),
+                    "site {site} cannot run {region}: {step:?}"
+                );
                 self.steps.push((site, region, step));
             }
             Notice::CheckpointFailed { region, cause } | Notice::Damaged { region, cause } => {
                 self.warnings.push(format!("{region}: {cause}"));
             }
+            Notice::RegistryUnreadable { cause } => self.warnings.push(cause),
             Notice::Checkpoint { region, frame, .. } => drop(self.checkpoints.insert(region, frame)),
             Notice::Session { notice: net::Notice::Closed { connection, who, reason }, .. } => {
                 self.tell(format_args!("site {site} closes {connection:?} of {who:?}: {reason}"));

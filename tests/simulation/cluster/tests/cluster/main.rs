@@ -5,6 +5,7 @@ mod outages;
 mod policies;
 mod seeds;
 mod steps;
+mod versions;
 
 use nsl_cluster_simulation::{Cluster, Setup, Weather, secs};
 

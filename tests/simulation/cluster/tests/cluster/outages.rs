@@ -69,6 +69,16 @@ fn no_client_is_too_slow_for_frames_that_its_node_holds_back_or_makes_up_for() {
 }
 
 #[test]
+fn a_node_that_hears_the_others_and_cannot_write_loses_its_regions_in_time() {
+    run_each(0..3, |&site| {
+        let mut cluster = busy_cluster(Setup::new(9));
+        cluster.inflict(site, Fault::Storeless(secs(16)));
+        cluster.expect_recovery();
+        cluster.settle();
+    });
+}
+
+#[test]
 fn a_node_that_cannot_read_the_store_holds_up_no_recovery() {
     run_each([1, 2], |&storeless| {
         let mut cluster = lone_region(Setup::new(4));
@@ -103,12 +113,14 @@ fn many_regions_are_recovered_as_fast_as_one() {
 
 #[test]
 fn a_guest_whose_join_is_logged_and_never_answered_gets_in() {
-    run_each([Fault::Kill, Fault::CutOff(secs(60))], |&fault| {
-        let mut cluster = lone_region(Setup::new(7));
+    run_each([(Fault::Kill, 90), (Fault::CutOff(secs(60)), 30)], |&(fault, grace)| {
+        let mut setup = Setup::new(7);
+        setup.node.server.grace = secs(grace);
+        let mut cluster = lone_region(setup);
         cluster.add_audited("ann", 0, Weather::round_trip(2));
         cluster.expect("the join is logged", secs(10), |it| !it.judge.region("main").world.players().is_empty());
         cluster.inflict(0, fault);
-        cluster.expect("she plays", secs(50), |it| it.players[0].is_playing());
+        cluster.expect("she plays", secs(grace + 20), |it| it.players[0].is_playing());
     });
 }
 
