@@ -46,6 +46,8 @@ mod run;
 #[doc(hidden)]
 pub mod script;
 #[cfg(feature = "net")]
+mod secrets;
+#[cfg(feature = "net")]
 mod serve;
 #[cfg(feature = "net")]
 mod server;

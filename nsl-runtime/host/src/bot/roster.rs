@@ -10,7 +10,8 @@ use nsl_runtime::net::Login;
 use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::script::{Line, Script};
-use crate::transport::{Address, random_bytes};
+use crate::secrets::random_bytes;
+use crate::transport::Address;
 
 const TOKEN_VARIABLE: &str = "NSL_TOKEN";
 

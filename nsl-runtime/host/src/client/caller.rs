@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use nsl_runtime::net::{self, ConnectionId, Dialler, Navigator, Packet, Reason, Status};
 
-use crate::transport::{Arrival, Hub, LineLimits, News, Target, random_bytes};
+use crate::secrets::random_bytes;
+use crate::transport::{Arrival, Hub, LineLimits, News, Target};
 use crate::{Error, ErrorKind};
 
 /// A client that has reached a cluster tries this long to join, since its region may be between two nodes.

@@ -13,7 +13,7 @@ use super::nats::Nats;
 use crate::console::Console;
 use crate::failure::{Failure, Result, Status};
 use crate::plan::Plan;
-use crate::transport::random_bytes;
+use crate::secrets::random_bytes;
 use crate::{Certificate, settings};
 
 /// What the nodes share besides the world.

@@ -7,6 +7,7 @@ mod nats;
 mod node;
 mod operate;
 mod status;
+mod survey;
 
 use nsl_runtime::cluster::StoreError;
 

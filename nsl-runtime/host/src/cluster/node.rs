@@ -14,17 +14,18 @@ use super::advertising;
 use super::founding::{self, Annex};
 use super::host::Host;
 use super::nats::Nats;
-use super::status::Survey;
+use super::survey::Survey;
 use crate::arguments::cluster::{CHECKPOINT_INTERVAL, DWELL, PATIENCE};
 use crate::console::Console;
 use crate::failure::{Failure, Result, Status};
 use crate::interrupt::Interrupt;
 use crate::login::options::logins;
 use crate::report::Reporter;
+use crate::secrets::random_bytes;
 use crate::serve::{monitoring, options};
 use crate::server::{line_limits, session_settings};
 use crate::settings;
-use crate::transport::{Address, Hub, random_bytes};
+use crate::transport::{Address, Hub};
 
 /// `module` is the world as WebAssembly, if the executable has that.
 pub fn node(
@@ -49,7 +50,7 @@ pub fn node(
     let registry = founding::join(program, matches, &nats, console)?;
     let annex = Annex::of(registry.charter());
     let mut listeners = options::listeners(matches, &addresses, &limits, || annex.certificate().map(Some))?;
-    listeners.site = site.map(|site| site.with_pass(annex.pass()).into());
+    listeners.site = site.map(|site| site.with_pass(annex.pass()).into_routes());
     let addresses = advertising::addresses(advertised, &listeners);
     let name = matches.get_one::<String>("name").cloned().unwrap_or_else(|| addresses[0].to_string());
     let survey = Survey::take(&nats, &registry)?;
@@ -68,8 +69,7 @@ pub fn node(
     nats.listen(Some(id))?;
 
     let (announcement, depth) = (options::announcement(&listeners), registry.charter().settings.limits.depth);
-    let pages =
-        Vec::from_iter(listeners.addresses().iter().filter_map(Address::page).filter(|_| listeners.site.is_some()));
+    let pages = listeners.pages();
     let expected = prefixes.iter().flat_map(PrefixTable::nodes).map(String::from).collect();
     let hub = Hub::start(line_limits(&limits, &settings.server), Some(listeners))?;
     let node = Node::new(program, registry, settings, authenticator, policies(matches, prefixes))?;

@@ -8,7 +8,7 @@ use nsl_runtime::Program;
 use nsl_runtime::cluster::{self, Export, Order, Registry};
 
 use super::nats::Nats;
-use super::status::Survey;
+use super::survey::{Survey, unknown};
 use crate::arguments::cluster::TIMEOUT;
 use crate::console::Console;
 use crate::failure::{Failure, Result, Status};
@@ -17,7 +17,6 @@ use crate::settings;
 
 /// An order may be lost, or reach a node that has just given the region up. So it is repeated until it has had effect.
 const REMINDER: Duration = Duration::from_millis(500);
-const NAMES_SHOWN: usize = 20;
 
 enum Action<'a> {
     Status,
@@ -110,17 +109,6 @@ fn action(matches: &ArgMatches) -> Result<Action<'_>> {
 fn find(registry: &Registry, region: &str) -> Result<u32> {
     let names = registry.places().map(|place| place.name.as_str());
     registry.find(region).map(|place| place.number).ok_or_else(|| unknown("region", region, names))
-}
-
-pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Failure {
-    let mut known = Vec::from_iter(known.map(|name| format!("{name:?}")));
-    known.sort();
-    let known = match known.len() {
-        0 => "it has none that is running".into(),
-        1..=NAMES_SHOWN => format!("it has {}", known.join(", ")),
-        _ => "`cluster status` lists them".into(),
-    };
-    Failure::unusable(format!("the cluster has no {kind} {name:?}; {known}"))
 }
 
 fn move_region(region: u32, node: &str, mut survey: Survey<'_>, deadline: Instant) -> Result<()> {

@@ -1,16 +1,16 @@
 //! The files of a data folder, and how they are changed safely.
 
-use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::fs::{self, DirBuilder, File, TryLockError};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::error::{DataError, Result};
+use crate::secrets::{self, DRAFT};
+use crate::transport::CERTIFICATE_FILE;
 
 /// Says what the folder is, its format and where its world began.
 pub const ABOUT: &str = "about";
 pub const TICKET_SECRET: &str = "ticket-secret";
-/// Where the transport keeps a certificate that it generated, and its draft.
-const CERTIFICATE: [&str; 2] = ["certificate.pem", "certificate.new"];
 /// Only where a folder cannot itself be locked.
 const LOCK: &str = "lock";
 /// What systems put into a volume or a folder unasked.
@@ -19,7 +19,7 @@ const HARMLESS: [&str; 4] = [LOCK, "lost+found", ".DS_Store", ".snapshot"];
 const CHECKPOINT: &str = "checkpoint-";
 const LOG: &str = "log-";
 const FRESH: &str = ".new";
-const TEMPORARY: &str = ".tmp";
+
 /// Enough for the last frame, so that names sort by frame.
 const DIGITS: usize = 13;
 
@@ -59,7 +59,7 @@ impl Folder {
             ErrorKind::AlreadyExists => DataError::refused(path, "it is not a folder"),
             _ => DataError::refused(path, error),
         })?;
-        let lock = if cfg!(unix) { File::open(path) } else { private().open(path.join(LOCK)) };
+        let lock = if cfg!(unix) { File::open(path) } else { secrets::create(&path.join(LOCK)) };
         let lock = lock.map_err(|error| DataError::refused(path, error))?;
         match lock.try_lock() {
             Ok(()) => Ok(Folder { path: path.into(), lock }),
@@ -81,12 +81,13 @@ impl Folder {
         let mut found = Contents::default();
         for entry in entries.map_err(DataError::cannot("read", &self.path))? {
             let name = entry.file_name().to_string_lossy().into_owned();
-            let is_fixed = |name: &str| [ABOUT, TICKET_SECRET].contains(&name) || CERTIFICATE.contains(&name);
+            let is_fixed = |name: &str| [ABOUT, TICKET_SECRET, CERTIFICATE_FILE].contains(&name);
             if let Some(frame) = frame_in(&name, CHECKPOINT) {
                 found.checkpoints.push(frame);
             } else if let Some(after) = frame_in(name.strip_suffix(FRESH).unwrap_or(&name), LOG) {
                 found.logs.push(Log { after, is_fresh: name.ends_with(FRESH) });
-            } else if name.strip_suffix(TEMPORARY).is_some_and(|to| is_fixed(to) || frame_in(to, CHECKPOINT).is_some())
+            } else if let Some((to, DRAFT)) = name.rsplit_once('.')
+                && (is_fixed(to) || frame_in(to, CHECKPOINT).is_some())
             {
                 found.temporaries.push(entry.path());
             } else if !is_fixed(&name) && !HARMLESS.contains(&name.as_str()) {
@@ -110,17 +111,7 @@ impl Folder {
 
     /// Puts a file in place all at once, and waits until it is on the disk.
     pub fn replace(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let temporary = path.with_added_extension(&TEMPORARY[1..]);
-        let written = private().open(&temporary).and_then(|mut file| {
-            file.write_all(bytes)?;
-            file.sync_all()?;
-            fs::rename(&temporary, path)
-        });
-        if written.is_err() {
-            // On a full disk, the log needs the room.
-            let _ = fs::remove_file(&temporary);
-        }
-        written.map_err(DataError::cannot("write", path))?;
+        secrets::replace(path, bytes).map_err(DataError::cannot("write", path))?;
         self.sync()
     }
 
@@ -135,7 +126,7 @@ impl Folder {
 
     pub fn create_log(&self, after: u64) -> Result<File> {
         let path = self.log(Log { after, is_fresh: true });
-        private().open(&path).map_err(DataError::cannot("write", &path))
+        secrets::create(&path).map_err(DataError::cannot("write", &path))
     }
 
     /// Takes away a log's mark of being fresh.
@@ -163,15 +154,6 @@ pub fn remove(path: &Path) -> Result<()> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         removed => removed.map_err(DataError::cannot("remove", path)),
     }
-}
-
-/// Makes an empty file that only its owner can read.
-fn private() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create(true).truncate(true);
-    options
 }
 
 fn frame_in(name: &str, prefix: &str) -> Option<u64> {

@@ -25,7 +25,7 @@ pub use self::error::DataError;
 use self::error::Result;
 pub use self::journal::Journal;
 use self::layout::{ABOUT, Contents, Folder, TICKET_SECRET};
-use crate::transport::random_bytes;
+use crate::secrets::random_bytes;
 
 pub const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
 

@@ -35,7 +35,7 @@ use crate::console::Console;
 use crate::failure::{Result, Status};
 use crate::http::{Request, Response, StatusCode};
 use crate::interrupt::Interrupt;
-use crate::transport::random_bytes;
+use crate::secrets::random_bytes;
 use crate::{settings, web};
 
 const PAGE: web::Files = web::files![

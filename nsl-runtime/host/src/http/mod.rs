@@ -4,6 +4,7 @@ mod exchange;
 mod server;
 
 use std::pin::Pin;
+use std::sync::Arc;
 
 use hyper::HeaderMap;
 pub use hyper::StatusCode;
@@ -41,6 +42,7 @@ impl Request {
     }
 }
 
+pub type Routes = Arc<dyn Fn(&Request) -> Response + Send + Sync>;
 pub type Socket = WebSocketStream<TcpStream>;
 type Conversation = Box<dyn FnOnce(Socket) -> Pin<Box<dyn Future<Output = ()> + Send>> + Send>;
 

@@ -13,14 +13,12 @@ use tokio::{runtime, task, time};
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
 use super::exchange::exchange;
-use super::{Request, Response, Socket, StatusCode};
+use super::{Response, Routes, Socket, StatusCode};
 
 /// One more pushes out the oldest, so that idle connections cannot keep a health check waiting.
 const MOST_CONNECTIONS: usize = 32;
 const SOCKET_MESSAGE_BYTES: usize = 64 << 10;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
-
-type Routes = Arc<dyn Fn(&Request) -> Response + Send + Sync>;
 
 /// Listens until it is dropped.
 pub struct HttpServer {

@@ -1,9 +1,7 @@
 //! Logins on the command line, and the command `token`.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::{env, io};
+use std::env;
+use std::path::PathBuf;
 
 use clap::ArgMatches;
 use nsl_runtime::Program;
@@ -11,16 +9,18 @@ use nsl_runtime::Program;
 use super::{Logins, Secret, Verifier, check_holder};
 use crate::console::Console;
 use crate::failure::{Failure, Result, Status};
+use crate::secrets::{read_key, without_line_end};
 use crate::transport::Address;
 
 const SECRET_VARIABLE: &str = "NSL_TOKEN_SECRET";
-const KEY_FILE_BYTES: u64 = 64 << 10;
 
 /// Who gets into `serve`. `public` is an address of it that is not on loopback, if it has one.
 pub fn logins(program: &Program, matches: &ArgMatches, public: Option<&Address>) -> Result<Logins> {
     let audience = audience(program, matches);
     let tokens = match matches.get_one::<PathBuf>("token-public-key") {
-        Some(path) => Some(Verifier::with_public_key(&read(path)?, audience).map_err(Failure::cannot("use", path))?),
+        Some(path) => {
+            Some(Verifier::with_public_key(&read_key(path)?, audience).map_err(Failure::cannot("use", path))?)
+        }
         None => secret(matches)?.map(|secret| Verifier::with_secret(&secret, audience)),
     };
     let has_guests = matches.get_flag("guests");
@@ -59,34 +59,11 @@ fn audience<'a>(program: &Program, matches: &'a ArgMatches) -> &'a str {
 
 fn secret(matches: &ArgMatches) -> Result<Option<Secret>> {
     let (bytes, source) = match (matches.get_one::<PathBuf>("token-secret-file"), env::var_os(SECRET_VARIABLE)) {
-        (Some(path), _) => (read(path)?, path.display().to_string()),
+        (Some(path), _) => (read_key(path)?, path.display().to_string()),
         // An empty one is an error too: a deployment that lost its secret must not open to guests.
         (None, Some(text)) => (text.into_encoded_bytes(), SECRET_VARIABLE.into()),
         (None, None) => return Ok(None),
     };
     let secret = Secret::new(without_line_end(&bytes));
     secret.map(Some).map_err(|cause| Failure::unusable(format!("cannot use {source}: {cause}")))
-}
-
-/// Editors and `echo` add to a text what its backend does not sign with. Raw random bytes are left whole.
-pub fn without_line_end(bytes: &[u8]) -> &[u8] {
-    str::from_utf8(bytes)
-        .map_or(bytes, |text| text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).as_bytes())
-}
-
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| match file.take(KEY_FILE_BYTES).read_to_end(&mut bytes)? as u64 {
-        KEY_FILE_BYTES => Err(io::Error::other("it is too large for a key")),
-        _ => Ok(()),
-    });
-    read.map(|()| bytes).map_err(Failure::cannot("read", path))
-}
-
-#[test]
-fn a_secret_is_its_text_without_what_an_editor_adds() {
-    for text in ["a b ", "a b \n", "\u{feff}a b \r\n", "a b \n\n"] {
-        assert_eq!(without_line_end(text.as_bytes()), b"a b ");
-    }
-    assert_eq!(without_line_end(b"\xff\n"), b"\xff\n");
 }

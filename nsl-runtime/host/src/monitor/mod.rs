@@ -4,6 +4,7 @@ pub mod logging;
 mod metrics;
 #[cfg(feature = "cluster")]
 mod node;
+mod totals;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -16,10 +17,10 @@ use prometheus_client::encoding::text;
 use prometheus_client::registry::Registry;
 
 use self::metrics::{Metrics, set_total};
+pub use self::totals::Totals;
 use crate::data::Journal;
 use crate::error::{Error, ErrorKind};
 use crate::http::{HttpServer, Request, Response, StatusCode};
-use crate::server::Totals;
 
 /// A server is unhealthy once no frame has ended for this long.
 const STALL: Duration = Duration::from_secs(3);

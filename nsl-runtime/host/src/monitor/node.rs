@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 
 use nsl_runtime::cluster::{Node, Notice, Step};
 
-use super::Monitor;
-use crate::server::Totals;
+use super::{Monitor, Totals};
 
 impl Monitor {
     pub fn region_frame(&self, work: Duration) {

@@ -22,8 +22,9 @@ use crate::interrupt::Interrupt;
 use crate::monitor::logging::Logging;
 use crate::plan::Plan;
 use crate::report::describe_fault;
+use crate::secrets::random_bytes;
 use crate::server::Setup;
-use crate::transport::{Address, Gate, Hub, Listeners, News, Target, random_bytes};
+use crate::transport::{Address, Gate, Hub, Listeners, News, Target};
 use crate::web::LocalSite;
 use crate::{Logins, ServerLimits, bot, serve};
 

@@ -19,9 +19,10 @@ use crate::plan::Plan;
 use crate::recording::Recording;
 use crate::report::{Reporter, stop_failure};
 use crate::script::Script;
+use crate::secrets::random_bytes;
 use crate::server::{Halt, Service, Setup};
 use crate::stats::FrameTimes;
-use crate::transport::{Address, random_bytes};
+use crate::web::PublicSite;
 
 /// `module` is the world as WebAssembly, if the executable has that.
 pub fn serve(
@@ -43,8 +44,8 @@ pub fn serve(
     // So that clients which pinned it can come back after a restart.
     let kept = || Ok(folder.as_ref().map(|folder| Certificate::kept_in(folder.path())).transpose()?);
     let mut listeners = options::listeners(matches, &addresses, &limits, kept)?;
-    let pages = Vec::from_iter(listeners.addresses().iter().filter_map(Address::page).filter(|_| site.is_some()));
-    listeners.site = site.map(Into::into);
+    listeners.site = site.map(PublicSite::into_routes);
+    let pages = listeners.pages();
     let announcement = options::announcement(&listeners);
     let setup = Setup {
         authenticator,

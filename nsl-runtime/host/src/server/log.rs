@@ -7,21 +7,10 @@ use std::time::{Duration, Instant};
 use nsl_runtime::net::{ConnectionId, Notice, Packet, Reason};
 use tracing::{debug, info, warn};
 
+use crate::monitor::Totals;
 use crate::transport::News;
 
 const LOGGED_REFUSALS: u32 = 60;
-
-/// Counts since the start. The bytes are those of messages and datagrams, without the transports' own.
-#[derive(Clone, Copy, Default)]
-pub struct Totals {
-    pub bytes_in: u64,
-    pub bytes_out: u64,
-    pub joins: u64,
-    pub resumes: u64,
-    pub desyncs: u64,
-    /// Connections that the server ended, other than by shutting down.
-    pub dismissals: u64,
-}
 
 #[derive(Default)]
 pub struct SessionLog {

@@ -17,7 +17,7 @@ use nsl_runtime::raw::{Command, Input, Simulation};
 use nsl_runtime::{Frame, Message, Parcel, Ref, Script, Stopped, View, World};
 
 pub use self::builder::ServerBuilder;
-pub use self::log::{SessionLog, Totals};
+pub use self::log::SessionLog;
 pub use self::service::{Halt, Service, Setup};
 #[cfg(feature = "cluster")]
 pub use self::service::{line_limits, session_settings};

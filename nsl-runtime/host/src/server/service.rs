@@ -13,7 +13,8 @@ use super::bundles::Bundles;
 use super::pace::Pace;
 use crate::data::{DataError, DataFolder, Journal};
 use crate::monitor::Monitor;
-use crate::transport::{Arrival, Hub, LineLimits, Listeners, News, random_bytes};
+use crate::secrets::random_bytes;
+use crate::transport::{Arrival, Hub, LineLimits, Listeners, News};
 use crate::{Error, ErrorKind, ServerLimits};
 
 /// What one connection may bring between two frames. The session logic drops a flood well before that.

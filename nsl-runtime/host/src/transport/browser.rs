@@ -1,7 +1,7 @@
 //! A port that serves the game's page too.
 
 use std::io;
-use std::sync::Arc;
+
 use std::time::Duration;
 
 use tokio::net::TcpStream;
@@ -11,8 +11,7 @@ use tokio_tungstenite::tungstenite::protocol::Role;
 
 use super::LineLimits;
 use super::link::{Duplex, Link, web_socket_config};
-use crate::http::exchange;
-use crate::web::PublicSite;
+use crate::http::{Routes, exchange};
 
 /// For the module, on a slow line.
 const DOWNLOAD: Duration = Duration::from_secs(120);
@@ -28,8 +27,8 @@ pub async fn speaks_http(stream: &TcpStream) -> io::Result<bool> {
 }
 
 /// Answers one request, and gives a link if that was for a WebSocket.
-pub async fn serve(mut stream: Box<dyn Duplex>, site: Arc<PublicSite>, limits: LineLimits) -> io::Result<Option<Link>> {
-    let answer = |request| std::future::ready(site.answer(&request));
+pub async fn serve(mut stream: Box<dyn Duplex>, site: Routes, limits: LineLimits) -> io::Result<Option<Link>> {
+    let answer = |request| std::future::ready(site(&request));
     if timeout(DOWNLOAD, exchange(&mut stream, answer)).await??.is_none() {
         return Ok(None);
     }

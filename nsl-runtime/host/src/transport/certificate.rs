@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,9 +14,10 @@ use rustls::{ServerConfig, version};
 
 use super::{Fingerprint, provider};
 use crate::error::{Error, ErrorKind};
+use crate::secrets;
 
 /// Holds both the key and the certificate, so that a crash cannot leave one without the other.
-const KEPT_FILE: &str = "certificate.pem";
+pub const CERTIFICATE_FILE: &str = "certificate.pem";
 
 /// What a server shows to `quic://` and `wss://` clients, with its private key.
 #[derive(Clone)]
@@ -53,10 +54,9 @@ impl Certificate {
     ///
     /// If the file cannot be written, or is there and cannot be used. It is never replaced.
     pub fn kept_in(folder: impl AsRef<Path>) -> Result<Certificate, Error> {
-        let path = folder.as_ref().join(KEPT_FILE);
+        let path = folder.as_ref().join(CERTIFICATE_FILE);
         if !path.try_exists().map_err(|cause| unusable(&path, cause))? {
-            write_secret(folder.as_ref(), &path, &Certificate::generate_pem())
-                .map_err(|cause| unusable(&path, cause))?;
+            keep(folder.as_ref(), &path, &Certificate::generate_pem()).map_err(|cause| unusable(&path, cause))?;
         }
         Certificate::read(&path, &path)
     }
@@ -122,18 +122,9 @@ fn parse_key(text: &[u8]) -> Result<PrivateKeyDer<'static>, &'static str> {
     })
 }
 
-/// Writes a file that only its owner can read, whole or not at all.
-fn write_secret(folder: &Path, path: &Path, text: &str) -> io::Result<()> {
+fn keep(folder: &Path, path: &Path, pem: &str) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    let draft = path.with_extension("new");
-    let _ = fs::remove_file(&draft);
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut file = options.write(true).create_new(true).open(&draft)?;
-    file.write_all(text.as_bytes())?;
-    file.sync_all()?;
-    fs::rename(draft, path)?;
+    secrets::replace(path, pem.as_bytes())?;
     // Not every system can make a new name last, and the file is whole either way.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())

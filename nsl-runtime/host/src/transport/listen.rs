@@ -19,7 +19,7 @@ use super::link::{Duplex, Link, web_socket_config};
 use super::throttle::Throttled;
 use super::{Address, Certificate, Gate, LineLimits, browser, quic};
 use crate::error::{Error, ErrorKind};
-use crate::web::PublicSite;
+use crate::http::Routes;
 
 /// After a restart, every client comes back at once.
 const BACKLOG: i32 = 4096;
@@ -32,7 +32,7 @@ pub struct Listeners {
     certificate: Option<Certificate>,
     gate: Arc<Gate>,
     /// What every address on TCP gives to a browser.
-    pub site: Option<Arc<PublicSite>>,
+    pub site: Option<Routes>,
 }
 
 enum Bound {
@@ -75,6 +75,11 @@ impl Listeners {
     /// With their real ports.
     pub fn addresses(&self) -> Vec<Address> {
         self.sockets.iter().map(|(address, _)| address.clone()).collect()
+    }
+
+    /// The URLs of its site.
+    pub fn pages(&self) -> Vec<String> {
+        self.sockets.iter().filter(|_| self.site.is_some()).filter_map(|(address, _)| address.page()).collect()
     }
 
     /// The one in use, if any address is encrypted.
@@ -129,13 +134,7 @@ fn bind(address: &Address) -> io::Result<(Bound, SocketAddr)> {
     socket.local_addr().map(|place| (Bound::Tcp(socket), place))
 }
 
-async fn accept_tcp(
-    listener: TcpListener,
-    upgrade: Upgrade,
-    site: Option<Arc<PublicSite>>,
-    gate: Arc<Gate>,
-    board: Rc<Board>,
-) {
+async fn accept_tcp(listener: TcpListener, upgrade: Upgrade, site: Option<Routes>, gate: Arc<Gate>, board: Rc<Board>) {
     let mut failures = 0u64;
     loop {
         match listener.accept().await {
@@ -161,7 +160,7 @@ async fn accept_tcp(
 async fn shake_hands(
     stream: TcpStream,
     upgrade: Upgrade,
-    site: Option<Arc<PublicSite>>,
+    site: Option<Routes>,
     limits: LineLimits,
 ) -> io::Result<Option<Link>> {
     let deadline = Instant::now() + limits.handshake;

@@ -23,21 +23,13 @@ mod trust;
 pub use address::Address;
 #[cfg(feature = "cluster")]
 pub use address::Transport;
-pub use certificate::Certificate;
+pub use certificate::{CERTIFICATE_FILE, Certificate};
 pub use dial::Target;
 pub use gate::Gate;
 pub use hub::{Arrival, Hub, News};
 pub use line::LineLimits;
 pub use listen::Listeners;
 pub use trust::Fingerprint;
-
-/// Fills an array from the system's source of secure random numbers.
-pub fn random_bytes<const N: usize>() -> [u8; N] {
-    use ring::rand::{SecureRandom, SystemRandom};
-    let mut bytes = [0; N];
-    SystemRandom::new().fill(&mut bytes).expect("the system has random numbers");
-    bytes
-}
 
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, but compiles far sooner than what does")]
 pub fn provider() -> rustls::crypto::CryptoProvider {

@@ -1,7 +1,7 @@
 //! `--web`: the game's page and its module, for anyone, on the ports that the game is played on.
 
 use std::hash::{DefaultHasher, Hasher};
-use std::sync::Once;
+use std::sync::{Arc, Once};
 
 use hyper::body::Bytes;
 use miniz_oxide::deflate::compress_to_vec_zlib;
@@ -10,7 +10,7 @@ use tracing::warn;
 
 use super::game::{self, Runs};
 use super::{CLUSTER_POLICY, confined, file, names_loopback};
-use crate::http::{Request, Response, StatusCode};
+use crate::http::{Request, Response, Routes, StatusCode};
 
 const COMPRESSION_LEVEL: u8 = 6;
 
@@ -55,7 +55,11 @@ impl PublicSite {
     }
 
     /// A WebSocket, at any path, is left to the caller.
-    pub fn answer(&self, request: &Request) -> Response {
+    pub fn into_routes(self) -> Routes {
+        Arc::new(move |request| self.answer(request))
+    }
+
+    fn answer(&self, request: &Request) -> Response {
         let is_welcome = || is_from_here(request) || self.pass.is_some() && request.query("pass") == self.pass;
         let response = confined(match request.path() {
             _ if self.is_for_this_machine && !names_loopback(request) => self.refuse(request, OTHER_HOST),

@@ -10,7 +10,7 @@ use clap::ArgMatches;
 use tracing::{debug, warn};
 
 use crate::failure::{Failure, Result};
-use crate::login::options::{read, without_line_end};
+use crate::secrets::{read_key, without_line_end};
 use crate::transport::provider;
 
 /// Older servers have let several racing appends win, and have acknowledged one that had no quorum.
@@ -141,7 +141,7 @@ fn log_in(matches: &ArgMatches) -> Result<ConnectOptions> {
 
 fn secret(matches: &ArgMatches, option: &str, variable: Option<&str>) -> Result<Option<String>> {
     let bytes = match matches.get_one::<PathBuf>(option) {
-        Some(path) => Some(read(path)?),
+        Some(path) => Some(read_key(path)?),
         None => variable.and_then(env::var_os).map(|text| text.into_encoded_bytes()),
     };
     let text = bytes.map(|bytes| String::from_utf8(without_line_end(&bytes).to_vec())).transpose();
