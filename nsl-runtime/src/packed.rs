@@ -84,7 +84,7 @@ packed_as! {
     u128: |it, out| out.bytes.extend(it.to_le_bytes()), |from| from.array().map(u128::from_le_bytes);
     Duration: |it, out| out.count(it.as_micros() as u64), |from| from.count().map(Duration::from_micros);
     Str: |it, out| it.write(out), |from| Str::read(from);
-    String: |it, out| out.blob(it.as_bytes()), |from| Str::read(from).map(|text| text.to_string());
+    String: |it, out| out.blob(it.as_bytes()), |from| from.text().map(String::from);
     Vec<u8>: |it, out| out.blob(it), |from| from.blob().map(Vec::from);
 }
 
@@ -104,7 +104,7 @@ impl<T: Packed> Packed for Option<T> {
     }
 
     fn unpack(from: &mut Reader<'_>) -> Result<Self, Malformed> {
-        bool::read(from)?.then(|| T::unpack(from)).transpose()
+        from.optional(T::unpack)
     }
 }
 

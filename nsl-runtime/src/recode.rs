@@ -1,13 +1,16 @@
 //! Copies canonical bytes by the schema, changing only how floats, references, lengths and clients are written.
 
 use crate::client::Client;
-use crate::codec::{Bytes, Data, Malformed, Reader, Writer};
+use crate::codec::{Data, Malformed, Reader, Writer};
 use crate::id::Ref;
 use crate::record::{Parcel, member};
 use crate::schema::{Class, Execute, Field, RecordKind, Schema, Type};
 
 /// What to do with the values that are not simply copied.
 pub(crate) trait Recoder {
+    /// Whether the others are.
+    const COPIES: bool = true;
+
     fn float(&mut self, from: &mut Reader<'_>, out: &mut Writer) -> Result<(), Malformed> {
         from.word().map(|bits| out.word(bits))
     }
@@ -22,9 +25,9 @@ pub(crate) trait Recoder {
         from.length().inspect(|&length| out.count(length as u64))
     }
 
-    /// The last field of an input.
-    fn sender(&mut self, from: &mut Reader<'_>, out: &mut Writer) -> Result<(), Malformed> {
-        Client::read(from).map(|sender| sender.write(out))
+    /// What to put into the last field of an input, in place of what is there.
+    fn sender(&self) -> Option<&Client> {
+        None
     }
 }
 
@@ -32,6 +35,25 @@ pub(crate) trait Recoder {
 pub(crate) struct Verbatim;
 
 impl Recoder for Verbatim {}
+
+/// Writes nothing, and allocates nothing.
+pub(crate) struct Skip;
+
+impl Recoder for Skip {
+    const COPIES: bool = false;
+
+    fn float(&mut self, from: &mut Reader<'_>, _: &mut Writer) -> Result<(), Malformed> {
+        from.word().map(drop)
+    }
+
+    fn reference(&mut self, _: &str, from: &mut Reader<'_>, _: &mut Writer) -> Result<(), Malformed> {
+        from.optional(|from| from.bytes(Ref::BYTES)).map(drop)
+    }
+
+    fn length(&mut self, from: &mut Reader<'_>, _: &mut Writer) -> Result<usize, Malformed> {
+        from.length()
+    }
+}
 
 /// One pass over some bytes.
 pub(crate) struct Recoding<'a, 'bytes, R> {
@@ -44,11 +66,11 @@ pub(crate) struct Recoding<'a, 'bytes, R> {
 impl<R: Recoder> Recoding<'_, '_, R> {
     pub fn value(&mut self, ty: Type) -> Result<(), Malformed> {
         match ty {
-            Type::Bool => self.copy::<bool>(),
+            Type::Bool => self.flag().map(drop),
             Type::Int => self.count().map(drop),
-            Type::String => self.copy::<nsl_std::Str>(),
-            Type::Client => self.copy::<Client>(),
-            Type::Bytes => self.copy::<Bytes>(),
+            Type::String => self.text(),
+            Type::Client => self.client(),
+            Type::Bytes => self.from.blob().map(|bytes| self.put(|out| out.blob(bytes))),
             Type::Float => self.floats(1),
             Type::Vec2 => self.floats(2),
             Type::Vec3 => self.floats(3),
@@ -63,7 +85,7 @@ impl<R: Recoder> Recoding<'_, '_, R> {
                 match record.fields {
                     [] => self.count().map(drop),
                     [fields @ .., _] if record.kind == RecordKind::Input => {
-                        self.fields(fields).and_then(|()| self.recoder.sender(self.from, self.out))
+                        self.fields(fields).and_then(|()| self.sender())
                     }
                     fields => self.fields(fields),
                 }
@@ -75,7 +97,7 @@ impl<R: Recoder> Recoding<'_, '_, R> {
     /// A record after its number.
     pub fn parcel(&mut self) -> Result<(), Malformed> {
         let number = self.from.number()?;
-        self.out.count(number.into());
+        self.put(|out| out.count(number.into()));
         self.value(Type::Record(number))
     }
 
@@ -97,13 +119,13 @@ impl<R: Recoder> Recoding<'_, '_, R> {
         Ok(())
     }
 
-    pub fn list(&mut self, mut element: impl FnMut(&mut Self) -> Result<(), Malformed>) -> Result<(), Malformed> {
+    fn list(&mut self, mut element: impl FnMut(&mut Self) -> Result<(), Malformed>) -> Result<(), Malformed> {
         let length = self.recoder.length(self.from, self.out)?;
         (0..length).try_for_each(|_| element(self))
     }
 
-    pub fn count(&mut self) -> Result<u64, Malformed> {
-        self.from.count().inspect(|&count| self.out.count(count))
+    fn count(&mut self) -> Result<u64, Malformed> {
+        self.from.count().inspect(|&count| self.put(|out| out.count(count)))
     }
 
     fn fields(&mut self, fields: &[Field]) -> Result<(), Malformed> {
@@ -114,8 +136,29 @@ impl<R: Recoder> Recoding<'_, '_, R> {
         (0..count).try_for_each(|_| self.recoder.float(self.from, self.out))
     }
 
-    fn copy<T: Data>(&mut self) -> Result<(), Malformed> {
-        T::read(self.from).map(|value| value.write(self.out))
+    fn flag(&mut self) -> Result<bool, Malformed> {
+        bool::read(self.from).inspect(|flag| self.put(|out| flag.write(out)))
+    }
+
+    fn text(&mut self) -> Result<(), Malformed> {
+        self.from.text().map(|text| self.put(|out| out.blob(text.as_bytes())))
+    }
+
+    fn client(&mut self) -> Result<(), Malformed> {
+        if self.flag()? { self.text() } else { Ok(()) }
+    }
+
+    fn sender(&mut self) -> Result<(), Malformed> {
+        match self.recoder.sender() {
+            Some(sender) => self.from.optional(Reader::text).map(|_| sender.write(self.out)),
+            None => self.client(),
+        }
+    }
+
+    fn put(&mut self, write: impl FnOnce(&mut Writer)) {
+        if R::COPIES {
+            write(self.out);
+        }
     }
 }
 
@@ -134,8 +177,8 @@ impl<F: Fn(Ref) -> bool> Recoder for Screen<'_, F> {
     }
 
     // Also that of an input inside another, which a script might send on.
-    fn sender(&mut self, from: &mut Reader<'_>, out: &mut Writer) -> Result<(), Malformed> {
-        Client::read(from).map(|_| self.sender.write(out))
+    fn sender(&self) -> Option<&Client> {
+        Some(self.sender)
     }
 }
 

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use super::backend::Product;
-use super::message::{Message, Post};
-use super::{Answer, Job, NodeId, Notice, Operation, Request, Token};
+use super::message::Message;
+use super::post::Post;
+use super::{Answer, Charter, Job, NodeId, Notice, Operation, Request, Token};
 use crate::net::{ConnectionId, Packet};
 
 /// Between two tries of something that got nowhere.
@@ -25,10 +26,35 @@ pub(super) struct Io {
     pub post: Post,
     /// From any node, this one included.
     pub messages: VecDeque<(NodeId, Message)>,
-    pub tokens: u64,
+    tokens: u64,
 }
 
 impl Io {
+    pub fn new(id: NodeId, charter: &Charter, piece_bytes: usize) -> Io {
+        Io {
+            id,
+            now: Duration::ZERO,
+            piece_bytes: piece_bytes.max(2),
+            requests: VecDeque::new(),
+            notices: VecDeque::new(),
+            answers: BTreeMap::new(),
+            outcomes: BTreeMap::new(),
+            post: Post::new(charter),
+            messages: VecDeque::new(),
+            tokens: 0,
+        }
+    }
+
+    /// Drops the answers and outcomes that nobody has come for.
+    pub fn drop_unclaimed(&mut self) {
+        self.answers.clear();
+        for (_, product) in std::mem::take(&mut self.outcomes) {
+            if let Ok(Product::World(world)) = product {
+                self.discard(world);
+            }
+        }
+    }
+
     pub fn store(&mut self, operation: Operation) -> Token {
         self.tokens += 1;
         self.requests.push_back(Request::Store(Token(self.tokens), operation));

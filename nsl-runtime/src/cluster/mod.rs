@@ -11,7 +11,7 @@
 //! | `log`, `checkpoint` | batches and snapshots of any size, as records |
 //! | `history` | what a region's log holds, and its replay |
 //! | `registry` | the world's charter, and each region's name and number |
-//! | `message`, `directory` | what nodes say to each other, and what follows from it |
+//! | `message`, `post`, `directory` | what nodes say to each other, and what follows from it |
 //! | `follower` | loads a region and keeps up with its log |
 //! | `owner` | runs a region, and holds back what comes of it until the log has it |
 //! | `door` | takes clients to their regions |
@@ -34,6 +34,7 @@ mod notice;
 mod offline;
 mod owner;
 mod policy;
+mod post;
 mod registry;
 
 pub use backend::{Answer, Job, Log, Operation, Outcome, Request, Token};

@@ -58,13 +58,13 @@ pub(crate) fn check_version(hello: &[u8]) -> Result<(), Goodbye> {
     }
 }
 
-#[cfg(feature = "cluster")]
 impl Packet {
     pub(crate) fn goodbye(goodbye: &Goodbye) -> Packet {
         Packet::Message(wire::ToClient::Goodbye(goodbye.clone()).to_bytes())
     }
 
     /// Whether it is a goodbye, or the close that follows one.
+    #[cfg(feature = "cluster")]
     pub(crate) fn is_parting(&self) -> bool {
         match self {
             Packet::Message(bytes) => matches!(wire::ToClient::read(bytes), Ok(wire::ToClient::Goodbye(_))),

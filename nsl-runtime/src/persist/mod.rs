@@ -8,6 +8,7 @@ mod container;
 mod description;
 mod envelope;
 mod error;
+mod frames;
 mod log;
 mod player;
 mod recorder;

@@ -2,9 +2,9 @@
 
 use super::container::{OUT_OF_ORDER, Section, SectionReader};
 use super::envelope::unpack;
+use super::frames::Recorded;
 use super::{FileKind, LoadError, PlayError, Tape, description};
-use crate::codec::Malformed;
-use crate::id::LAST_FRAME;
+
 use crate::input::Input;
 use crate::program::Program;
 use crate::settings::{Options, Settings};
@@ -99,18 +99,16 @@ impl Player<'_> {
     /// Plays the next frame, or the next run of idle frames, and checks the hash.
     pub fn advance(&mut self) -> Result<Played, PlayError> {
         while self.unchanged == 0 && !self.ended {
-            match self.frames.next()? {
-                (Section::END, _) => self.ended = true,
-                (Section::UNCHANGED_FRAMES, contents) => self.unchanged = self.frame_count(contents)?,
-                (Section::FRAME, contents) => {
-                    let (hash, inputs) = unpack(contents)?;
+            match Recorded::read(&mut self.frames, self.world.frame())? {
+                Recorded::End => self.ended = true,
+                Recorded::Unchanged(count) => self.unchanged = count,
+                Recorded::Frame { hash, inputs } => {
                     self.hash = hash;
                     return self.step(&Input::read_all(inputs, self.world.program())?, Some(hash));
                 }
-                (Section::STOPPED_FRAME, contents) => {
-                    return self.step(&Input::read_all(unpack(contents)?, self.world.program())?, None);
+                Recorded::Stopped { inputs } => {
+                    return self.step(&Input::read_all(inputs, self.world.program())?, None);
                 }
-                _ => return Err(OUT_OF_ORDER.into()),
             }
         }
         if self.ended {
@@ -119,11 +117,6 @@ impl Player<'_> {
         let skipped = self.world.skip_idle_frames(self.unchanged);
         self.unchanged -= skipped.max(1);
         if skipped == 0 { self.step(&[], Some(self.hash)) } else { Ok(Played::Frames) }
-    }
-
-    fn frame_count(&self, contents: &[u8]) -> Result<u64, Malformed> {
-        let count = unpack(contents)?;
-        if count <= LAST_FRAME - self.world.frame() { Ok(count) } else { Err(Malformed("too many frames")) }
     }
 
     fn step(&mut self, inputs: &[Input], recorded: Option<u64>) -> Result<Played, PlayError> {

@@ -1,10 +1,8 @@
 //! The frames of a replay, to be read in any order.
 
 use super::LoadError;
-use super::container::{OUT_OF_ORDER, Section, SectionReader};
-use super::envelope::unpack;
-use crate::codec::Malformed;
-use crate::id::LAST_FRAME;
+use super::container::SectionReader;
+use super::frames::Recorded;
 use crate::input::Input;
 use crate::program::Program;
 
@@ -47,27 +45,17 @@ impl<'a> Tape<'a> {
 
     fn add_frames(&mut self, mut sections: SectionReader<'a>) -> Result<Ending, LoadError> {
         loop {
-            match sections.next()? {
-                (Section::END, _) => return Ok(Ending::Whole),
-                (Section::STOPPED_FRAME, _) => return Ok(Ending::Stopped),
-                (Section::UNCHANGED_FRAMES, contents) => self.lengthen(unpack(contents)?)?,
-                (Section::FRAME, contents) => {
-                    let (hash, inputs) = unpack(contents)?;
+            match Recorded::read(&mut sections, self.last_frame)? {
+                Recorded::End => return Ok(Ending::Whole),
+                Recorded::Stopped { .. } => return Ok(Ending::Stopped),
+                Recorded::Unchanged(count) => self.last_frame += count,
+                Recorded::Frame { hash, inputs } => {
                     Input::read_all(inputs, self.program)?;
-                    self.lengthen(1)?;
+                    self.last_frame += 1;
                     self.entries.push(Entry { frame: self.last_frame, hash, inputs });
                 }
-                _ => return Err(OUT_OF_ORDER.into()),
             }
         }
-    }
-
-    fn lengthen(&mut self, frames: u64) -> Result<(), Malformed> {
-        if frames > LAST_FRAME - self.last_frame {
-            return Err(Malformed("too many frames"));
-        }
-        self.last_frame += frames;
-        Ok(())
     }
 
     /// The frame at whose end the recording began.

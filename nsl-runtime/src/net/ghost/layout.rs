@@ -1,8 +1,7 @@
 //! The shared fields of a class, cut into parts that change on their own.
 
-use crate::codec::{Data, Malformed, Reader};
-use crate::id::Ref;
-use crate::recode::{Recoder, Recoding};
+use crate::codec::{Data, Malformed, Reader, Writer};
+use crate::recode::{Recoder, Recoding, Skip};
 use crate::schema::{Class, Execute, Field, Schema, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,43 +60,22 @@ impl Layout {
             Shape::Float => from.word().map(|bits| Piece::Number(bits as i64)),
             Shape::Int => i64::read(from).map(Piece::Number),
             Shape::Choice => from.count().map(|number| Piece::Number(number as i64)),
-            Shape::Whole(ty) => span(from, |from| self.skip(ty, from)).map(Piece::Bytes),
-            Shape::List(..) => span(from, |from| (0..from.length()?).try_for_each(|_| self.skip_element(shape, from)))
-                .map(Piece::Bytes),
+            Shape::Whole(_) => span(from, |from| self.skip(shape, from)).map(Piece::Bytes),
+            Shape::List(..) => {
+                span(from, |from| (0..from.length()?).try_for_each(|_| self.skip(shape, from))).map(Piece::Bytes)
+            }
         };
         piece.expect("the schema describes what the classes write")
     }
 
     /// The elements of a list.
     pub(super) fn elements<'a>(&self, shape: Shape, list: &'a [u8]) -> Result<Vec<&'a [u8]>, Malformed> {
-        Reader::plain(list).sequence(|from| span(from, |from| self.skip_element(shape, from)))
+        Reader::plain(list).sequence(|from| span(from, |from| self.skip(shape, from)))
     }
 
-    fn skip_element(&self, shape: Shape, from: &mut Reader<'_>) -> Result<(), Malformed> {
-        let Shape::List(first, second) = shape else { unreachable!("only a list has elements") };
-        self.skip(first, from).and_then(|()| second.map_or(Ok(()), |ty| self.skip(ty, from)))
-    }
-
-    /// Passes over a value without making it.
-    fn skip(&self, ty: Type, from: &mut Reader<'_>) -> Result<(), Malformed> {
-        let bytes = match ty {
-            Type::Bool | Type::Int | Type::Enum(_) => from.count().map(|_| 0)?,
-            Type::Float => 8,
-            Type::Vec2 => 16,
-            Type::Vec3 => 24,
-            Type::String | Type::Bytes => from.length()?,
-            Type::Ref(_) => usize::from(bool::read(from)?) * Ref::BYTES,
-            Type::Client => bool::read(from)?.then(|| from.length()).transpose()?.unwrap_or(0),
-            Type::Array(&element) => return (0..from.length()?).try_for_each(|_| self.skip(element, from)),
-            Type::Map(&key, &value) => {
-                return (0..from.length()?).try_for_each(|_| self.skip_element(Shape::List(key, Some(value)), from));
-            }
-            Type::Record(number) => match self.schema.record(number).expect("the type is from this schema").fields {
-                [] => 1,
-                fields => return fields.iter().try_for_each(|&Field(_, ty)| self.skip(ty, from)),
-            },
-        };
-        from.bytes(bytes).map(drop)
+    /// Passes over one element of a list, or over a whole value.
+    fn skip(&self, shape: Shape, from: &mut Reader<'_>) -> Result<(), Malformed> {
+        shape.element(&mut Recoding { schema: self.schema, from, out: &mut Writer::default(), recoder: &mut Skip })
     }
 }
 

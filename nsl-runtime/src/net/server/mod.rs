@@ -3,8 +3,11 @@
 mod admission;
 #[cfg(feature = "cluster")]
 mod bearing;
+mod endings;
+mod notice;
 mod seat;
 mod settings;
+mod updates;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
@@ -15,10 +18,11 @@ use nsl_std::Str;
 pub use self::admission::{Admission, Authenticator};
 #[cfg(feature = "cluster")]
 pub(crate) use self::bearing::Bearing;
+pub use self::notice::{Notice, SessionStats};
 use self::seat::Seat;
 pub use self::settings::ServerSettings;
 use super::replicate::Replicator;
-use super::wire::{ToClient, ToServer, Welcome};
+use super::wire::ToServer;
 use super::{Goodbye, Packet, Reason};
 use crate::client::Client;
 use crate::error::Stopped;
@@ -29,39 +33,6 @@ use crate::step::with_deep_stack;
 /// Names a connection. The caller chooses it, and never uses one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ConnectionId(pub u64);
-
-/// Something for a log or a counter.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the fields' names say it all")]
-pub enum Notice {
-    /// A player is in the world, in a new session.
-    Joined { connection: ConnectionId, who: Client },
-    /// A player has come back to its session.
-    Resumed { connection: ConnectionId, who: Client },
-    /// A session is over.
-    Left { who: Client },
-    /// A player of an open world has left for the region `to`, and its session with it.
-    Departed { who: Client, to: Str },
-    /// A connection is over. `who` is `null` if it had not been admitted.
-    Closed { connection: ConnectionId, who: Client, reason: Goodbye },
-    /// A client found that its objects differ from the server's, and is being sent them again.
-    Desync { connection: ConnectionId, who: Client },
-}
-
-/// How one session is doing.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SessionStats<'a> {
-    /// The player.
-    pub name: &'a str,
-    /// If not, it is in its grace period.
-    pub connected: bool,
-    /// How many frames it is yet to acknowledge.
-    pub lag_frames: u64,
-    /// How many ghosts it has.
-    pub ghosts: usize,
-}
 
 enum Session {
     Connected(ConnectionId),
@@ -262,147 +233,6 @@ impl Server {
         let has_datagrams = self.callers.remove(&id).is_some_and(|caller| caller.has_datagrams);
         self.seats.insert(id, Box::new(Seat::new(admitted, has_datagrams, &self.world, &self.settings, now)));
         Ok(())
-    }
-
-    fn send_update(&mut self, id: ConnectionId) {
-        if self.seats[&id].since.is_none() {
-            self.welcome(id);
-        }
-        let seat = self.seats.get_mut(&id).expect("the caller listed the seats");
-        let update = seat.replica.update.take().expect("a seat's player is in the world");
-        if seat.has_started_over(self.world.frame()) {
-            self.notices.push_back(Notice::Desync { connection: id, who: Client(Some(seat.name.clone())) });
-        }
-        let repeats = seat.repeats(self.world.frame(), &update);
-        self.packets.extend(seat.parting.take().map(|update| (id, Packet::Message(update))));
-        if self.world.player(&seat.name).is_some_and(|(_, store)| store.rules.place != seat.replica.place) {
-            return seat.parting = Some(update);
-        }
-        self.packets.push_back((id, Packet::Message(update)));
-        self.packets.extend(repeats.map(|repeats| (id, Packet::Datagram(repeats))));
-    }
-
-    fn welcome(&mut self, connection: ConnectionId) {
-        let name = self.seats[&connection].name.clone();
-        let (Some(ticket), Some(standing)) = (self.ticket(&name), self.standing(&name)) else {
-            unreachable!("a seat's player is in the world")
-        };
-        let seat = self.seats.get_mut(&connection).expect("the caller listed the seats");
-        (seat.since, seat.next_input) = (Some(standing.since), standing.inputs);
-        let welcome = Welcome {
-            ticket,
-            frame: seat.base,
-            inputs: seat.next_input,
-            lag_frames: self.settings.lag_frames.into(),
-            input_bytes: self.settings.input_bytes.into(),
-            settings: self.world.settings().clone(),
-        };
-        self.packets.push_back((connection, Packet::Message(ToClient::Welcome(Box::new(welcome)).to_bytes())));
-        let who = Client(Some(name));
-        self.notices.push_back(match seat.is_resumed {
-            true => Notice::Resumed { connection, who },
-            false => Notice::Joined { connection, who },
-        });
-    }
-
-    fn expire(&mut self, now: Duration) {
-        let ServerSettings { handshake, lag_frames, grace, .. } = self.settings;
-        let silent = self.callers.iter().filter(|(_, caller)| now.saturating_sub(caller.since) > handshake);
-        let silent = silent.map(|(&id, _)| (id, Reason::Silence.into()));
-        let published = self.published.min(self.world.frame());
-        let slow =
-            self.seats.iter().filter(|(_, seat)| published.saturating_sub(seat.confirmed) > u64::from(lag_frames));
-        let slow = slow.map(|(&id, _)| (id, Reason::TooSlow.because(format!("more than {lag_frames} frames"))));
-        Vec::from_iter(silent.chain(slow)).into_iter().for_each(|(id, goodbye)| self.dismiss(id, goodbye, now));
-
-        let expired = self.sessions.iter_mut().filter_map(|(name, session)| match session {
-            Session::Away(since) => (now.saturating_sub(*since.get_or_insert(now)) >= grace).then(|| name.clone()),
-            Session::Connected(_) => None,
-        });
-        Vec::from_iter(expired).into_iter().for_each(|name| self.end_session(name));
-    }
-
-    /// The script or the host may have taken a player out of the world, or have put another of its name there.
-    fn end_sessions_without_players(&mut self) {
-        let kicks = Vec::from_iter(self.world.regions().iter().flat_map(|region| &region.engine.kicks).cloned());
-        let has_player = |name: &Str, session: &Session| {
-            let since = if let Session::Connected(id) = session { self.seats[id].since } else { None };
-            let is_on_its_way = || !self.world.is_open() && self.region_elsewhere(name).is_some();
-            self.standing(name).map_or_else(is_on_its_way, |standing| since.is_none_or(|since| since == standing.since))
-        };
-        let over = self.sessions.iter().filter(|(name, session)| !has_player(name, session));
-        for name in Vec::from_iter(over.map(|(name, _)| name.clone())) {
-            if let Some(Session::Connected(id)) = self.sessions.remove(&name) {
-                let why = kicks.iter().find(|(kicked, _)| *kicked == name).map_or("", |(_, why)| why);
-                let seat = self.seats.get_mut(&id).filter(|seat| seat.since.is_some());
-                let last_updates = seat.into_iter().flat_map(|seat| [seat.parting.take(), seat.replica.update.take()]);
-                self.packets.extend(last_updates.flatten().map(|update| (id, Packet::Message(update))));
-                self.close(id, Reason::Kicked.because(why));
-            }
-            self.notices.push_back(Notice::Left { who: Client(Some(name)) });
-        }
-    }
-
-    /// Follows the players who have come to an open world or left it, or are between two regions of a closed one.
-    fn hand_over_sessions(&mut self, now: Duration) {
-        let departures = self.world.regions().iter().flat_map(|region| &region.engine.departures);
-        let gone = departures.filter(|departure| self.world.player(&departure.name).is_none());
-        for (name, to) in Vec::from_iter(gone.map(|departure| (departure.name.clone(), departure.region.clone()))) {
-            let session = self.sessions.remove(&name);
-            if let Some(Session::Connected(id)) = session {
-                self.close(id, Reason::Moved.because(&to));
-            }
-            if self.world.is_open() {
-                self.notices.push_back(Notice::Departed { who: Client(Some(name)), to });
-            } else if session.is_some() {
-                self.sessions.insert(name, Session::Away(Some(now)));
-            }
-        }
-        if self.world.is_open() {
-            for name in &self.world.regions()[0].engine.landed {
-                self.sessions.entry(name.clone()).or_insert(Session::Away(Some(now)));
-            }
-        }
-    }
-
-    /// Ends a connection, and its session too unless the client can resume.
-    fn dismiss(&mut self, id: ConnectionId, goodbye: Goodbye, now: Duration) {
-        let is_final = goodbye.reason.is_final();
-        let Some(seat) = self.close(id, goodbye) else { return };
-        // A client that has said nothing since its welcome may have no ticket, and would find its own name in use.
-        let has_no_ticket = !seat.has_reported && !seat.is_resumed;
-        if is_final || has_no_ticket {
-            return self.end_session(seat.name);
-        }
-        self.sessions.insert(seat.name, Session::Away(Some(now)));
-        if self.sessions.len() - self.seats.len() > self.settings.away_players {
-            // The newest goes, so that someone who joins and drops again and again costs no real player its place.
-            let away = self.sessions.iter().filter(|(_, session)| matches!(session, Session::Away(_)));
-            let joined = |name| self.standing(name).map(|standing| standing.since);
-            if let Some(newest) = away.map(|(name, _)| name).max_by_key(|&name| joined(name)).cloned() {
-                self.end_session(newest);
-            }
-        }
-    }
-
-    fn end_session(&mut self, name: Str) {
-        self.sessions.remove(&name);
-        self.queued.push(Input::Leave(Client(Some(name.clone()))));
-        self.notices.push_back(Notice::Left { who: Client(Some(name)) });
-    }
-
-    /// Ends a connection and nothing else.
-    fn close(&mut self, connection: ConnectionId, reason: Goodbye) -> Option<Box<Seat>> {
-        let seat = self.seats.remove(&connection);
-        if seat.is_some() || self.callers.remove(&connection).is_some() {
-            if reason.reason != Reason::Lost {
-                self.packets.push_back((connection, Packet::Message(ToClient::Goodbye(reason.clone()).to_bytes())));
-                self.packets.push_back((connection, Packet::Close));
-            }
-            let who = Client(seat.as_ref().map(|seat| seat.name.clone()));
-            self.notices.push_back(Notice::Closed { connection, who, reason });
-        }
-        seat
     }
 }
 

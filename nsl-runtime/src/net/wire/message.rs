@@ -165,8 +165,8 @@ impl ToServer {
             [HELLO] if from.array()? == MAGIC => match from.count()? {
                 PROTOCOL_VERSION => ToServer::Hello(Hello {
                     fingerprint: u128::from_le_bytes(from.array()?),
-                    login: Login { name: text(from)?, token: optional(from, text)? },
-                    ticket: optional(from, Ticket::read)?,
+                    login: Login { name: from.text()?.into(), token: from.optional(Reader::text)?.map(String::from) },
+                    ticket: from.optional(Ticket::read)?,
                 }),
                 version => return Ok(ToServer::Stranger(version)),
             },
@@ -277,24 +277,13 @@ fn begin_hello(version: u64, out: &mut Writer) {
 
 /// A later version may add more at its end.
 fn goodbye(from: &mut Reader<'_>) -> Result<Goodbye, Malformed> {
-    let goodbye = Reason::from_number(from.count()?).because(text(from)?);
+    let goodbye = Reason::from_number(from.count()?).because(from.text()?);
     let seconds = if from.rest().is_empty() { 0 } else { from.count()? };
     Ok(Goodbye { grace: Duration::from_secs(seconds), ..goodbye })
 }
 
 fn frame(from: &mut Reader<'_>) -> Result<u64, Malformed> {
     Some(from.count()?).filter(|&frame| frame <= LAST_FRAME).ok_or(Malformed("an impossible frame"))
-}
-
-fn text(from: &mut Reader<'_>) -> Result<String, Malformed> {
-    Str::read(from).map(|text| text.to_string())
-}
-
-fn optional<T>(
-    from: &mut Reader<'_>,
-    read: fn(&mut Reader<'_>) -> Result<T, Malformed>,
-) -> Result<Option<T>, Malformed> {
-    bool::read(from)?.then(|| read(from)).transpose()
 }
 
 #[cfg(test)]
