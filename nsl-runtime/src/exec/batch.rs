@@ -3,7 +3,7 @@
 use nsl_std::Stream;
 
 use super::{Cx, Run, SavedRows, Stall, Trap};
-use crate::cache::prefetch_at;
+use crate::cache::{GROUP, MANY_OBJECTS, Rows, is_scattered};
 use crate::id::Ref;
 use crate::object::{Heed, NEVER};
 use crate::output::OutputKind;
@@ -11,27 +11,9 @@ use crate::output::OutputKind;
 /// How many positions ahead of the running object its neighbours are taken to reach.
 const NEIGHBOURHOOD: usize = 1024;
 
-/// Where the rows of a table are in memory.
-#[derive(Clone, Copy)]
-pub(crate) struct Rows {
-    start: usize,
-    row_bytes: usize,
-    pub bytes: usize,
-}
-
-impl Rows {
-    pub(super) fn of<T>(rows: &[T]) -> Rows {
-        Rows { start: rows.as_ptr().addr(), row_bytes: size_of::<T>(), bytes: size_of_val(rows) }
-    }
-
-    fn prefetch(self, id: Ref) {
-        prefetch_at(self.start + id.slot() * self.row_bytes, self.row_bytes.min(64));
-    }
-}
-
 /// The due objects within consecutive positions of a class.
 pub(crate) struct Batch<'a> {
-    /// Their positions, in order.
+    /// The positions of those that are yet to run, in order.
     pub due: &'a [u32],
     pub first_position: usize,
     /// These and the context's headers start at `first_position`.
@@ -43,13 +25,38 @@ pub(crate) struct Batch<'a> {
     pub rows: Option<Rows>,
 }
 
-impl Batch<'_> {
-    /// Asks for what will be read soon after the object with this place has run.
-    #[inline]
-    pub(super) fn look_ahead(&self, place: usize) {
-        if let Some((rows, &id)) = self.rows.zip(self.ids.get(place + NEIGHBOURHOOD)) {
-            rows.prefetch(id);
+impl<'a> Batch<'a> {
+    /// Gives the positions of the next few objects to run, whose headers it has saved. It asks for what those after them
+    /// will read: two groups ahead for their own state, and one ahead for what that leads to.
+    #[inline(never)]
+    pub(super) fn next_group(&mut self, objects: Rows, cx: &Cx<'_>) -> Option<&'a [u32]> {
+        let is_large = cx.environment.directory.alive() >= MANY_OBJECTS;
+        let group = self.due.split_off(..self.due.len().min(if is_large { GROUP } else { usize::MAX }))?;
+        let first = self.first_position;
+        let places = |positions: &'a [u32]| positions.iter().map(move |&position| position as usize - first);
+        let mut ahead = self.due.chunks(GROUP);
+        let (next, after_next) = (ahead.next().unwrap_or_default(), ahead.next().unwrap_or_default());
+        if is_scattered(after_next) {
+            let (ids, headers) = (Rows::of(self.ids), Rows::of(cx.headers));
+            for place in places(after_next) {
+                ids.prefetch(place);
+                headers.prefetch(place);
+                objects.prefetch(place);
+            }
         }
+        if !next.is_empty() && cx.environment.rules.receives_any(cx.lane.class) {
+            places(next).for_each(|place| cx.headers[place].mailbox.prefetch_letters());
+        }
+        if let Some(rows) = self.rows {
+            places(group).map_while(|place| self.ids.get(place + NEIGHBOURHOOD)).for_each(|id| rows.prefetch(id.slot()));
+        }
+        if let Some(saved) = &mut self.saved {
+            saved.slots.reserve(group.len() + self.due.len());
+            saved.headers.reserve(group.len() + self.due.len());
+            saved.slots.extend(places(group).map(|place| self.ids[place].handle().slot));
+            saved.headers.extend(places(group).map(|place| cx.headers[place].save()));
+        }
+        (!group.is_empty()).then_some(group)
     }
 }
 
@@ -130,12 +137,14 @@ impl Cx<'_> {
         self.lane.ended.push(slot);
     }
 
-    /// Runs as this object, on a copy of its random stream. Frame 0 runs as `null`, and with its own limit.
+    /// Runs as this object, on a copy of its random stream.
     pub(crate) fn stand_in_for(&mut self, id: Ref, stream: Stream) {
         self.running = id;
+        self.draw_from(stream);
+        self.budget.refill(self.step_limit);
+    }
+
+    pub(crate) fn draw_from(&mut self, stream: Stream) {
         *self.stream() = stream;
-        if !id.is_null() {
-            self.budget.refill(self.step_limit);
-        }
     }
 }

@@ -5,8 +5,8 @@
 use std::any::Any;
 use std::ops::{Deref, DerefMut};
 
-use super::{Batch, Caught, Class, Cx, Globals, Rows, Table, Trap, profile};
-use crate::cache::prefetch;
+use super::{Batch, Caught, Class, Cx, Globals, Table, Trap, profile};
+use crate::cache::{MANY_OBJECTS, Rows, groups, is_scattered};
 use crate::codec::{Malformed, Reader, Writer};
 use crate::id::Ref;
 use crate::object::{Entry, Letter, SavedHeader};
@@ -44,8 +44,8 @@ pub(crate) trait Objects: Any + Send + Sync {
 
     fn copy(&self) -> Column;
 
-    /// Empties another column into these positions. Those past the end are dropped.
-    fn place(&mut self, positions: &[u32], from: &mut Column);
+    /// Swaps the objects at these positions with those of another column from `first` on. Those past the end are left.
+    fn exchange(&mut self, positions: &[u32], other: &mut Column, first: usize);
 
     /// Moves objects to the end of another column, or drops them, and leaves blank ones.
     fn evict(&mut self, positions: &[u32], to: Option<&mut Column>);
@@ -65,7 +65,8 @@ pub(crate) trait Objects: Any + Send + Sync {
     /// Where readers find the objects.
     fn rows(&self, globals: &mut dyn Globals) -> Rows;
 
-    fn prefetch(&self, position: usize);
+    /// Where the objects are.
+    fn places(&self) -> Rows;
 
     /// Writes the shared fields of an object as readers see them.
     fn share_published(&self, slot: usize, globals: &mut dyn Globals, out: &mut Writer);
@@ -117,25 +118,40 @@ impl<C: Class> Part for &mut [C] {
     #[inline(never)]
     fn run(&mut self, mut batch: Batch<'_>, globals: &dyn Globals, cx: &mut Cx<'_>) {
         let globals = (globals as &dyn Any).downcast_ref().expect("the globals are this program's");
-        if let Some(saved) = batch.saved.take() {
-            let first = batch.first_position;
-            saved.objects.typed_mut().extend(batch.due.iter().map(|&position| self[position as usize - first].clone()));
-        }
         let (depth, runs, meters) = (cx.full_depth(), batch.due.len(), profile::begin_batch(cx));
-        for &position in batch.due {
-            let place = position as usize - batch.first_position;
-            batch.look_ahead(place);
-            if cx.begin(place, &batch.ids[place]) {
-                let outcome = self[place].resume(globals, cx, depth);
-                cx.finish(position, outcome);
-            } else {
-                cx.refuse(position);
+        while let Some(group) = batch.next_group(Rows::of(self), cx) {
+            let first = batch.first_position;
+            if let Some(saved) = &mut batch.saved {
+                let copies = saved.objects.typed_mut();
+                copies.reserve(group.len() + batch.due.len());
+                copies.extend(group.iter().map(|&position| self[position as usize - first].clone()));
+            }
+            for &position in group {
+                let place = position as usize - first;
+                if cx.begin(place, &batch.ids[place]) {
+                    let outcome = self[place].resume(globals, cx, depth);
+                    cx.finish(position, outcome);
+                } else {
+                    cx.refuse(position);
+                }
             }
         }
         if let Some(start) = meters {
             profile::end_batch(start, C::NUMBER, runs, cx);
         }
     }
+}
+
+/// Takes the next few positions, and asks for what it takes to publish those after them.
+#[inline(never)]
+fn next_to_publish<'a>(left: &mut &'a [u32], ids: &[Ref], objects: Rows, rows: Rows) -> Option<&'a [u32]> {
+    let (group, next) = if ids.len() < MANY_OBJECTS { (*left, &[][..]) } else { groups(left).next()? };
+    *left = &left[group.len()..];
+    if is_scattered(next) {
+        next.iter().for_each(|&position| objects.prefetch(position as usize));
+    }
+    next.iter().for_each(|&position| rows.prefetch(ids[position as usize].slot()));
+    (!group.is_empty()).then_some(group)
 }
 
 fn table<C: Class>(globals: &mut dyn Globals) -> &mut Table<C> {
@@ -151,14 +167,12 @@ impl<C: Class> Objects for Vec<C> {
         Column(Box::new(self.clone()))
     }
 
-    fn place(&mut self, positions: &[u32], from: &mut Column) {
-        let from = from.typed_mut();
-        for (object, &position) in from.iter_mut().zip(positions) {
+    fn exchange(&mut self, positions: &[u32], other: &mut Column, first: usize) {
+        for (object, &position) in other.typed_mut()[first..].iter_mut().zip(positions) {
             if let Some(own) = self.get_mut(position as usize) {
                 std::mem::swap(own, object);
             }
         }
-        from.clear();
     }
 
     fn evict(&mut self, positions: &[u32], to: Option<&mut Column>) {
@@ -174,11 +188,14 @@ impl<C: Class> Objects for Vec<C> {
     fn publish(&self, positions: &[u32], ids: &[Ref], globals: &mut dyn Globals) {
         let rows = &mut table::<C>(globals).rows;
         rows.resize_with(self.len(), Default::default);
-        for &position in positions {
-            let id = ids[position as usize];
-            let row = &mut rows[id.slot()];
-            row.tag = id.tag();
-            self[position as usize].publish(&mut row.view);
+        let mut left = positions;
+        while let Some(group) = next_to_publish(&mut left, ids, Rows::of(self), Rows::of(rows)) {
+            for &position in group {
+                let id = ids[position as usize];
+                let row = &mut rows[id.slot()];
+                row.tag = id.tag();
+                self[position as usize].publish(&mut row.view);
+            }
         }
     }
 
@@ -209,8 +226,8 @@ impl<C: Class> Objects for Vec<C> {
         Rows::of(&table::<C>(globals).rows)
     }
 
-    fn prefetch(&self, position: usize) {
-        prefetch(&self[position]);
+    fn places(&self) -> Rows {
+        Rows::of(self)
     }
 
     fn share_published(&self, slot: usize, globals: &mut dyn Globals, out: &mut Writer) {

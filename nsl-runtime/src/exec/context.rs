@@ -103,6 +103,10 @@ impl Rules {
         self.classes.get(usize::from(class)).is_some_and(|class| class.kind == ClassKind::Ordinary)
     }
 
+    pub fn receives_any(&self, class: u16) -> bool {
+        !self.classes[usize::from(class)].receives.is_empty()
+    }
+
     /// Whether the class of an object receives messages of this type.
     #[inline]
     pub fn receives(&self, to: Ref, message: &Parcel) -> bool {
@@ -234,11 +238,13 @@ impl Cx<'_> {
         if self.header().mailbox.len() == 0 { Mail(None) } else { self.take_message(numbers) }
     }
 
+    #[inline]
     fn take_message(&mut self, numbers: &[u16]) -> Mail {
         let mailbox = &mut self.headers[self.place].mailbox;
-        let Some(taken) = &mut self.lane.taken else { return Mail(mailbox.take(numbers).map(|letter| letter.1)) };
         let letter = mailbox.take(numbers);
-        taken.extend(letter.clone().map(|letter| (self.running.handle().slot, letter)));
+        if let Some((taken, letter)) = self.lane.taken.as_mut().zip(letter.as_ref()) {
+            taken.push((self.running.handle().slot, letter.clone()));
+        }
         Mail(letter.map(|letter| letter.1))
     }
 

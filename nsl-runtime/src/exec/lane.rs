@@ -50,6 +50,11 @@ pub(crate) struct Lane {
 }
 
 impl Lane {
+    pub fn clear_letters(&mut self) {
+        self.senders.clear();
+        self.letters.clear();
+    }
+
     /// The places of the letters of the sender at this place.
     #[inline]
     pub fn letters_of(&self, sender: usize) -> Range<usize> {

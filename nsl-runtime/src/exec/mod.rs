@@ -17,7 +17,7 @@ mod regions;
 mod suspend;
 mod trap;
 
-pub(crate) use batch::{Batch, Rows};
+pub(crate) use batch::Batch;
 pub use births::{create, create_blank};
 pub use class::{Class, Globals, Table};
 pub use column::{Column, new_column};

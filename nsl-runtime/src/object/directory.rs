@@ -100,6 +100,12 @@ impl Directory {
         self.classes[handle.class()].entries[handle.slot()].position as usize
     }
 
+    /// Where an object is, if its hint is right.
+    #[inline]
+    pub fn guess_position(&self, id: Ref) -> Option<usize> {
+        Some(self.classes.get(usize::from(id.class()))?.entries.get(id.slot())?.position as usize)
+    }
+
     /// Asks for the identifier in a slot, if there is such a slot.
     #[inline]
     pub fn prefetch(&self, handle: Handle) {
@@ -182,6 +188,7 @@ impl Directory {
             let new = slots.ids.len() as u32..length as u32;
             slots.ids.extend(new.clone().map(|slot| Ref::NULL.at_slot(slot)));
             slots.entries.extend(new.map(|position| Entry { tag: 0, position, status: Status::Vacant }));
+            slots.by_tag.reserve(claimed, |&slot| spread(slots.entries[slot as usize].tag));
             length
         })
     }

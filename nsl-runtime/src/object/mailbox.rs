@@ -1,6 +1,7 @@
 //! The messages that wait for one object.
 
 use super::queues::Queues;
+use crate::cache::{Rows, prefetch};
 use crate::record::Parcel;
 
 /// A message, after a number that grows with each arrival.
@@ -23,6 +24,21 @@ impl Mailbox {
         match self {
             Mailbox::Row(letters) => letters.len() as u32,
             Mailbox::ByType(queues) => queues.len(),
+        }
+    }
+
+    #[inline]
+    pub fn prefetch_letters(&self) {
+        if let Mailbox::Row(letters) = self {
+            prefetch(letters.as_slice());
+        }
+    }
+
+    /// Asks for the place of the next message.
+    #[inline]
+    pub fn prefetch_end(&self) {
+        if let Mailbox::Row(letters) = self {
+            Rows::of(letters).prefetch(letters.len());
         }
     }
 

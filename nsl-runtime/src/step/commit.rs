@@ -12,11 +12,14 @@ use crate::store::{Origin, Store};
 
 /// With fewer objects, publishing them takes less time than waking another thread for it.
 const PUBLISHED_APART: usize = 4096;
+/// Likewise for letters, and for objects that are published beside them.
+const DELIVERED_APART: usize = 1024;
 const ERRANDS_PER_THREAD: usize = 4;
 
 impl Engine {
     /// Merges the lanes, and leaves them empty. What is for other regions is then in the outbox.
     pub fn merge(&mut self, store: &mut Store) {
+        self.group_sleepers(store);
         let lanes = &mut self.lanes[..self.lanes_in_use];
         self.outputs.clear();
         store.tap.iter_mut().for_each(|tap| tap.note_lanes(lanes));
@@ -67,14 +70,18 @@ impl Engine {
     fn deliver_mail(&mut self, store: &mut Store) {
         let (lanes, foreign) = (&mut self.lanes[..self.lanes_in_use], &mut self.foreign);
         let (mut post, publisher) = store.split();
-        let is_large = self.stress || self.running.iter().map(Vec::len).sum::<usize>() >= PUBLISHED_APART;
+        let letters: usize = lanes.iter().map(|lane| lane.letters.len()).sum();
+        let is_large = self.stress || letters.min(publisher.backlog(&self.running)) >= DELIVERED_APART;
         let deliver = || {
-            self.sorter.take_letters(lanes, |sender, to, message| {
-                if post.rules.receives(to, &message) {
-                    foreign.deliver_ahead_of_own(to, &mut post);
-                    post.deliver(to, message, Origin::Object(sender.handle()));
-                }
-            });
+            let mut mail = self.sorter.sort(lanes);
+            while mail.show_next_group(|receivers| post.prefetch(receivers)) {
+                mail.take_group(|sender, to, message| {
+                    if post.rules.receives(to, &message) {
+                        foreign.deliver_ahead_of_own(to, &mut post);
+                        post.deliver(to, message, Origin::Object(sender.handle()));
+                    }
+                });
+            }
             foreign.deliver_rest(&mut post);
         };
         self.threads.join(is_large, deliver, || publisher.publish(&self.running));
@@ -99,14 +106,17 @@ impl Engine {
         let lanes = &mut self.lanes[..self.lanes_in_use];
         let (frame, questions): (_, Questions) = (store.frame, store.border.questions.take(|_, _| true));
         let mut courier = Courier::new(store, &mut self.notices);
-        self.sorter.take_letters(lanes, |sender, to, message| {
-            if let Some(question) = message.get::<Question>() {
-                courier.store.border.asking.insert((sender, ()), frame);
-                courier.send(sender, to, Item::Question(frame, question.clone()), Origin::Afar);
-            } else if courier.store.rules.receives(to, &message) {
-                courier.send(sender, to, Item::Letter(message), Origin::Object(sender.handle()));
-            }
-        });
+        let mut mail = self.sorter.sort(lanes);
+        while mail.show_next_group(|receivers| courier.store.post().prefetch(receivers)) {
+            mail.take_group(|sender, to, message| {
+                if let Some(question) = message.get::<Question>() {
+                    courier.store.border.asking.insert((sender, ()), frame);
+                    courier.send(sender, to, Item::Question(frame, question.clone()), Origin::Afar);
+                } else if courier.store.rules.receives(to, &message) {
+                    courier.send(sender, to, Item::Letter(message), Origin::Object(sender.handle()));
+                }
+            });
+        }
         questions::answer(questions, &mut courier);
         let mut watches = Vec::from_iter(lanes.iter_mut().flat_map(|lane| lane.watches.drain(..)));
         watches.sort_unstable();
@@ -201,7 +211,8 @@ fn add_newborns(store: &mut Store, lane: &mut Lane) {
     }
     for (class, nursery) in store.classes.iter_mut().zip(&mut lane.nursery) {
         if let Some(nursery) = nursery.as_mut().filter(|nursery| !nursery.positions.is_empty()) {
-            class.objects.get_mut().place(&nursery.positions, &mut nursery.objects);
+            class.objects.get_mut().exchange(&nursery.positions, &mut nursery.objects, 0);
+            nursery.objects.get_mut().resize(0);
             nursery.positions.clear();
         }
     }

@@ -1,5 +1,6 @@
 //! Takes a frame's letters out of the lanes, in order of sender and then of sending.
 
+use crate::cache::{GROUP, prefetch};
 use crate::exec::Lane;
 use crate::id::Ref;
 use crate::record::Parcel;
@@ -10,28 +11,78 @@ pub(super) struct Sorter {
     /// Each with its lane, and its place among the senders there.
     senders: Vec<(Ref, u32, u32)>,
     keys: Vec<u64>,
+    order: Vec<Place>,
+}
+
+/// Where a letter is.
+#[derive(Clone, Copy)]
+struct Place {
+    lane: u32,
+    sender: u32,
+    letter: usize,
+}
+
+/// The letters that are yet to be taken. They come in groups, so that their receivers can be asked for together.
+pub(super) struct Sorted<'a> {
+    lanes: &'a mut [Lane],
+    order: &'a [Place],
 }
 
 impl Sorter {
-    /// Gives each letter to `deliver`, after its sender and receiver.
-    #[inline]
-    pub fn take_letters(&mut self, lanes: &mut [Lane], mut deliver: impl FnMut(Ref, Ref, Parcel)) {
+    pub fn sort<'a>(&'a mut self, lanes: &'a mut [Lane]) -> Sorted<'a> {
         self.senders.clear();
         for (number, lane) in (0..).zip(&*lanes) {
             self.senders.extend((0..lane.senders.len()).map(|place| (lane.senders[place].0, number, place as u32)));
         }
+        self.order.clear();
         for index in in_object_order(&self.senders, &mut self.keys) {
-            let (sender, number, place) = self.senders[index];
-            let lane = &mut lanes[number as usize];
-            let letters = lane.letters_of(place as usize);
-            for (to, message) in &mut lane.letters[letters] {
-                deliver(sender, *to, message.take().expect("a letter has one sender"));
+            let (_, lane, sender) = self.senders[index];
+            for letter in lanes[lane as usize].letters_of(sender as usize) {
+                self.order.push(Place { lane, sender, letter });
             }
         }
-        for lane in lanes {
-            lane.senders.clear();
-            lane.letters.clear();
+        Sorted { lanes, order: &self.order }
+    }
+}
+
+impl Sorted<'_> {
+    /// Shows the receivers of the next group, and says whether there is one. If not, the lanes have no letters left.
+    #[inline]
+    pub fn show_next_group(&mut self, show: impl FnOnce(Receivers<'_>)) -> bool {
+        let mut groups = self.order.chunks(GROUP);
+        let Some(group) = groups.next() else {
+            self.lanes.iter_mut().for_each(Lane::clear_letters);
+            return false;
+        };
+        for place in groups.next().unwrap_or_default() {
+            prefetch(&self.lanes[place.lane as usize].letters[place.letter]);
         }
+        show(Receivers { lanes: self.lanes, places: group.iter() });
+        true
+    }
+
+    /// Gives each letter of that group to `deliver`, after its sender and receiver.
+    #[inline]
+    pub fn take_group(&mut self, mut deliver: impl FnMut(Ref, Ref, Parcel)) {
+        for place in self.order.split_off(..self.order.len().min(GROUP)).unwrap_or_default() {
+            let lane = &mut self.lanes[place.lane as usize];
+            let (to, message) = &mut lane.letters[place.letter];
+            deliver(lane.senders[place.sender as usize].0, *to, message.take().expect("a letter has one sender"));
+        }
+    }
+}
+
+pub(super) struct Receivers<'a> {
+    lanes: &'a [Lane],
+    places: std::slice::Iter<'a, Place>,
+}
+
+impl Iterator for Receivers<'_> {
+    type Item = Ref;
+
+    #[inline]
+    fn next(&mut self) -> Option<Ref> {
+        self.places.next().map(|place| self.lanes[place.lane as usize].letters[place.letter].0)
     }
 }
 

@@ -14,6 +14,7 @@ mod foreign;
 mod letters;
 mod players;
 mod questions;
+mod regroup;
 mod run;
 mod threads;
 
@@ -126,7 +127,7 @@ impl Engine {
     ) -> Result<Result<T, Fault>, TooManyObjects> {
         let environment = Environment::for_frame(0, &store.rules, &store.directory);
         let outcome = environment.with_context(&mut self.lanes[0], |cx| {
-            cx.stand_in_for(Ref::NULL, Stream::from_seed(seed));
+            cx.draw_from(Stream::from_seed(seed));
             populate(&*store.globals, cx).map_err(|trap| cx.fault(trap))
         });
         self.merge(store);

@@ -1,8 +1,9 @@
 //! The first half of a frame: the due objects run.
 
 use super::Engine;
+use crate::cache::Rows;
 use crate::codec::Writer;
-use crate::exec::{Batch, Cx, Environment, Lane, Part, Rows, SavedRows};
+use crate::exec::{Batch, Cx, Environment, Lane, Part, SavedRows};
 use crate::id::Ref;
 use crate::object::Header;
 use crate::store::Store;
@@ -13,13 +14,6 @@ const STEPS_TO_RESUME: u64 = 8;
 const PARALLEL_STEPS: u64 = 30_000;
 /// Several jobs for each thread, so that a slow one leaves no thread idle for long.
 const JOBS_PER_THREAD: u64 = 16;
-
-/// Regrouping takes about a tenth of a frame in which it helps, and neighbours change slowly.
-const FRAMES_BETWEEN_REGROUPING: u32 = 32;
-/// Fewer objects, or lighter ones, do not read enough for their order to matter.
-const REGROUPED_OBJECTS: usize = 256;
-const REGROUPED_STEPS: u64 = 12;
-const CACHED_TABLE_BYTES: usize = 512 << 10;
 
 /// The due objects within consecutive positions of a class, and where they leave their results.
 struct Job<'a> {
@@ -36,9 +30,6 @@ impl Job<'_> {
     fn run(self, environment: &Environment<'_>, objects: impl FnOnce(Batch<'_>, &mut Cx<'_>)) {
         let Job { due, first_position, ids, headers, lane, mut saved, rows } = self;
         if let Some(saved) = &mut saved {
-            let places = due.iter().map(|&position| position as usize - first_position);
-            saved.slots.extend(places.clone().map(|place| ids[place].handle().slot));
-            saved.headers.extend(places.map(|place| headers[place].save()));
             lane.taken = Some(std::mem::take(&mut saved.taken));
         }
         let batch = Batch { due, first_position, ids, saved: saved.as_deref_mut(), rows };
@@ -52,7 +43,7 @@ impl Job<'_> {
 impl Engine {
     /// Says whether the births stayed within the limit.
     pub(super) fn run_due(&mut self, store: &mut Store) -> bool {
-        self.regroup(store);
+        self.group_neighbours(store);
         let job_steps = self.steps_per_job();
         self.lanes_in_use = self.assign_lanes(store, job_steps);
         let tables = self.tables_to_prefetch(store);
@@ -115,29 +106,6 @@ impl Engine {
         }
     }
 
-    /// Now and then, brings the running objects that read the same others together.
-    fn regroup(&mut self, store: &mut Store) {
-        if let Some(left) = self.frames_until_regrouping.checked_sub(1) {
-            self.frames_until_regrouping = left;
-            return;
-        }
-        for (class, (due, cost)) in self.running.iter().zip(&self.costs).enumerate() {
-            let worthwhile = is_worth_regrouping(due, *cost);
-            if worthwhile || self.stress {
-                store.regroup(class, due);
-                self.frames_until_regrouping = if worthwhile { FRAMES_BETWEEN_REGROUPING } else { 0 };
-            }
-        }
-    }
-
-    /// Those of the regrouped classes that are too large for the cache, each after its class.
-    fn tables_to_prefetch(&self, store: &mut Store) -> Vec<(u16, Rows)> {
-        let classes = (0..).zip(&store.classes).zip(self.running.iter().zip(&self.costs));
-        let regrouped = classes.filter(|&(_, (due, &cost))| is_worth_regrouping(due, cost));
-        let tables = regrouped.map(|((number, class), _)| (number, class.objects.get().rows(&mut *store.globals)));
-        tables.filter(|(_, rows)| rows.bytes > CACHED_TABLE_BYTES).collect()
-    }
-
     /// How much work to put into each job, unless the frame is best run on this thread alone.
     fn steps_per_job(&self) -> Option<u64> {
         let classes = || self.running.iter().zip(&self.costs);
@@ -174,10 +142,6 @@ impl Engine {
             self.costs[class] = Some(faded.max(steps / self.running[class].len() as u64));
         }
     }
-}
-
-fn is_worth_regrouping(due: &[u32], cost: Option<u64>) -> bool {
-    due.len() >= REGROUPED_OBJECTS && cost.is_some_and(|steps| steps >= REGROUPED_STEPS)
 }
 
 fn toggle_logging(store: &mut Store) {

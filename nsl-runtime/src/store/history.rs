@@ -7,6 +7,7 @@ use nsl_std::Str;
 
 use super::Store;
 use super::players::Entry;
+use crate::cache::{GROUP, groups, is_scattered, prefetch};
 use crate::exec::{Column, SavedRows};
 use crate::id::{Handle, Ref};
 use crate::object::{Directory, Header, Heed, Status};
@@ -63,16 +64,23 @@ pub(crate) struct History {
     /// Oldest first. While a frame runs, it is the last.
     frames: VecDeque<FrameLog>,
     columns: &'static [fn() -> Column],
-    /// Emptied buffers, so that a steady frame allocates none. The rows are by class.
+    /// Emptied buffers, so that a steady frame allocates none.
     spare_frames: Vec<FrameLog>,
-    #[expect(clippy::vec_box, reason = "the boxes move in and out of `Undo::Rows`")]
-    spare_rows: Vec<Vec<Box<SavedRows>>>,
+    /// By class, oldest first, each after the value of `opened` when it was emptied.
+    spare_rows: Vec<Vec<(u64, Box<SavedRows>)>>,
+    /// Counts frames, and never goes back.
+    opened: u64,
+}
+
+/// Whether a buffer is worth keeping. One busy frame must not cost memory for good.
+fn suits(capacity: usize, used: usize) -> bool {
+    capacity <= 4 * used + 1024
 }
 
 impl History {
     pub(super) fn new(capacity: usize, columns: &'static [fn() -> Column]) -> History {
         let spare_rows = columns.iter().map(|_| Vec::new()).collect();
-        History { capacity, frames: VecDeque::new(), columns, spare_frames: Vec::new(), spare_rows }
+        History { capacity, frames: VecDeque::new(), columns, spare_frames: Vec::new(), spare_rows, opened: 0 }
     }
 
     pub fn capacity(&self) -> usize {
@@ -87,6 +95,8 @@ impl History {
     /// Opens the log of `count` frames, of which only the last will change anything.
     pub fn open_frames(&mut self, count: u64, directory: &mut Directory) {
         for _ in 0..count.min(self.capacity as u64) {
+            self.opened += 1;
+            self.drop_idle_rows();
             if self.frames.len() == self.capacity {
                 self.forget_oldest(directory);
             }
@@ -96,6 +106,7 @@ impl History {
 
     fn forget_oldest(&mut self, directory: &mut Directory) {
         let mut oldest = self.frames.pop_front().expect("the history is full");
+        let is_kept = suits(oldest.changes.capacity(), oldest.changes.len());
         for undo in oldest.drain() {
             match undo {
                 Undo::Rows(rows) => self.recycle(rows),
@@ -103,21 +114,32 @@ impl History {
                 _ => {}
             }
         }
-        self.spare_frames.push(oldest);
+        self.spare_frames.extend(is_kept.then_some(oldest));
+    }
+
+    /// A rewind empties rows that are needed again within as many frames as the history holds.
+    fn drop_idle_rows(&mut self) {
+        for spare in &mut self.spare_rows {
+            let idle = spare.iter().take_while(|(emptied, _)| self.opened - emptied > self.capacity as u64).count();
+            spare.drain(..idle);
+        }
     }
 
     fn recycle(&mut self, mut rows: Box<SavedRows>) {
+        if !suits(rows.slots.capacity(), rows.slots.len()) {
+            return;
+        }
         rows.slots.clear();
         rows.headers.clear();
         rows.taken.clear();
         rows.objects.get_mut().resize(0);
-        self.spare_rows[usize::from(rows.class)].push(rows);
+        self.spare_rows[usize::from(rows.class)].push((self.opened, rows));
     }
 
     /// Somewhere to save objects of a class, if frames are being logged.
     pub fn blank_rows(&mut self, class: u16) -> Option<Box<SavedRows>> {
         self.frames.back()?;
-        Some(self.spare_rows[usize::from(class)].pop().unwrap_or_else(|| {
+        Some(self.spare_rows[usize::from(class)].pop().map(|(_, rows)| rows).unwrap_or_else(|| {
             let objects = self.columns[usize::from(class)]();
             Box::new(SavedRows { class, slots: Vec::new(), headers: Vec::new(), taken: Vec::new(), objects })
         }))
@@ -188,19 +210,7 @@ impl Store {
     /// `positions` is only a buffer.
     fn undo(&mut self, undo: Undo, positions: &mut Vec<u32>) {
         match undo {
-            Undo::Rows(mut rows) => {
-                positions.clear();
-                for (&slot, &header) in rows.slots.iter().zip(&rows.headers) {
-                    let handle = Handle { class: rows.class, slot };
-                    positions.push(self.directory.position(handle) as u32);
-                    self.unschedule(handle).restore(header);
-                }
-                self.classes[usize::from(rows.class)].objects.get_mut().place(positions, &mut rows.objects);
-                for (slot, letter) in rows.taken.drain(..).rev() {
-                    self.header_mut(Handle { class: rows.class, slot }).mailbox.put_back(letter);
-                }
-                self.history.recycle(rows);
-            }
+            Undo::Rows(rows) => self.restore(rows, positions),
             Undo::Born(handle) => {
                 self.unschedule(handle).halt();
                 self.vacate(handle);
@@ -232,6 +242,32 @@ impl Store {
                 self.invalidate_hash(pair.0);
             }
         }
+    }
+
+    fn restore(&mut self, mut rows: Box<SavedRows>, positions: &mut Vec<u32>) {
+        let (class, number) = (rows.class, usize::from(rows.class));
+        let entries = self.directory.entries(number);
+        positions.clear();
+        positions.extend(rows.slots.iter().map(|&slot| entries[slot as usize].position));
+        let (headers, objects) = (&mut self.headers[number], self.classes[number].objects.get_mut());
+        let places = objects.places();
+        for ((group, next), first) in groups(positions).zip((0..).step_by(GROUP)) {
+            for position in next.iter().filter(|_| is_scattered(next)).map(|&position| position as usize) {
+                prefetch(&headers[position]);
+                places.prefetch(position);
+                self.schedule.prefetch(class, position);
+            }
+            for (&position, &saved) in group.iter().zip(&rows.headers[first..]) {
+                let header = &mut headers[position as usize];
+                self.schedule.hasten(class, position as usize, header.wake);
+                header.restore(saved);
+            }
+            objects.exchange(group, &mut rows.objects, first);
+        }
+        for (slot, letter) in rows.taken.drain(..).rev() {
+            self.header_mut(Handle { class, slot }).mailbox.put_back(letter);
+        }
+        self.history.recycle(rows);
     }
 
     /// Drops an object that has been unscheduled, and frees its slot at once.

@@ -39,7 +39,7 @@ impl Store {
 
     #[inline]
     pub fn prefetch_fields(&self, handle: Handle) {
-        self.classes[handle.class()].objects.get().prefetch(self.directory.position(handle));
+        self.classes[handle.class()].objects.get().places().prefetch(self.directory.position(handle));
     }
 
     pub fn prefetch_portrait(&self, handle: Handle) {

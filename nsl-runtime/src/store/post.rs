@@ -4,6 +4,7 @@ use super::hashes::Hashes;
 use super::history::Undo;
 use super::schedule::Schedule;
 use super::{Arrival, History, Journal, Origin, Publisher, Store};
+use crate::cache::{GROUP, MANY_OBJECTS, prefetch};
 use crate::debug::Tap;
 use crate::exec::Rules;
 use crate::id::{Handle, Ref};
@@ -45,6 +46,22 @@ impl Store {
 }
 
 impl Post<'_> {
+    /// Asks for what delivering to a group of receivers will touch.
+    #[inline]
+    pub fn prefetch(&self, receivers: impl Iterator<Item = Ref>) {
+        if self.directory.alive() < MANY_OBJECTS {
+            return;
+        }
+        let mut headers: [Option<&Header>; GROUP] = [None; GROUP];
+        for (header, to) in headers.iter_mut().zip(receivers) {
+            if let Some(position) = self.directory.guess_position(to) {
+                prefetch(*header.insert(&self.headers[usize::from(to.class())][position]));
+                self.schedule.prefetch(to.class(), position);
+            }
+        }
+        headers.into_iter().flatten().for_each(|header| header.mailbox.prefetch_end());
+    }
+
     /// Like [`Post::deliver`], unless the class does not receive the message.
     pub fn deliver_if_received(&mut self, to: Ref, message: Parcel, origin: Origin) {
         if self.rules.receives(to, &message) {

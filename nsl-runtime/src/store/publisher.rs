@@ -12,16 +12,27 @@ pub(crate) struct Publisher<'a> {
 }
 
 impl Publisher<'_> {
+    /// How many objects [`Publisher::publish`] would publish.
+    pub fn backlog(&self, ran: &[Vec<u32>]) -> usize {
+        self.classes.iter().zip(ran).map(|(class, ran)| class.to_publish(ran).len() + class.unpublished.len()).sum()
+    }
+
     /// Publishes the objects at these positions, by class, and every one that was [touched](Store::touch).
     pub fn publish(self, ran: &[Vec<u32>]) {
         for (number, class) in self.classes.iter_mut().enumerate() {
-            let (objects, is_published) = (class.objects.get(), std::mem::take(&mut class.is_published));
-            let ran = ran.get(number).filter(|ran| !is_published && !ran.is_empty() && objects.has_view());
-            for positions in ran.into_iter().chain([&class.unpublished]).filter(|it| !it.is_empty()) {
-                objects.publish(positions, self.directory.ids(number), self.globals);
+            let ran = class.to_publish(ran.get(number).map_or(&[], Vec::as_slice));
+            for positions in [ran, &class.unpublished].into_iter().filter(|it| !it.is_empty()) {
+                class.objects.get().publish(positions, self.directory.ids(number), self.globals);
             }
             class.unpublished.clear();
+            class.is_published = false;
         }
+    }
+}
+
+impl ClassStore {
+    fn to_publish<'a>(&self, ran: &'a [u32]) -> &'a [u32] {
+        if ran.is_empty() || self.is_published || !self.objects.get().has_view() { &[] } else { ran }
     }
 }
 

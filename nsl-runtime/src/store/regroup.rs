@@ -1,13 +1,11 @@
-//! Moves objects that read the same others next to each other. No program can tell.
+//! Moves objects to other positions.
 
 use super::Store;
 
 impl Store {
-    /// Sorts the objects at these positions, which are out of the schedule, by their neighbours.
-    pub fn regroup(&mut self, class: usize, positions: &[u32]) {
+    /// Sorts the objects at these positions, which are out of the schedule. `order` has each one's key and index.
+    pub fn sort_objects<Key: Ord>(&mut self, class: usize, positions: &[u32], mut order: Vec<(Key, u32)>) {
         let store = &mut self.classes[class];
-        let neighbours = |position: u32| store.objects.get().neighbours(position as usize).map(|id| id.handle().slot);
-        let mut order: Vec<_> = positions.iter().map(|&position| neighbours(position)).zip(0_u32..).collect();
         order.sort();
         // `order[to]` says where the object for `to` is. Each cycle is followed once, and marked as it goes.
         for start in 0..order.len() {

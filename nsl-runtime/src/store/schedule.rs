@@ -35,6 +35,11 @@ impl Schedule {
         }
     }
 
+    #[inline]
+    pub fn prefetch(&self, class: u16, position: usize) {
+        self.timers.prefetch((class, position as u32));
+    }
+
     pub fn add_continuing(&mut self, class: u16, positions: &[u32]) {
         self.continuing[usize::from(class)].extend_from_slice(positions);
     }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::cache::Rows;
+
 /// So many frames ahead, a timer is found without a search.
 const NEAR: u64 = 256;
 const NO_TIMER: u32 = u32::MAX;
@@ -34,7 +36,7 @@ impl Timers {
     }
 
     /// `now` is the last frame that has run.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, sleeper: Sleeper, wake: u64, now: u64) {
         let (frame, near) = &mut self.near[(wake % NEAR) as usize];
         if near.is_empty() && wake <= now + NEAR {
@@ -47,11 +49,17 @@ impl Timers {
         *self.place(sleeper) = place;
     }
 
+    #[inline(never)]
     fn add_far(&mut self, sleeper: Sleeper, wake: u64) {
         let list = self.far.entry(wake).or_default();
         let place = list.len() as u32 | FAR;
         list.push(sleeper);
         *self.place(sleeper) = place;
+    }
+
+    #[inline]
+    pub fn prefetch(&self, (class, position): Sleeper) {
+        Rows::of(&self.places[usize::from(class)]).prefetch_start(position as usize);
     }
 
     /// Removes an object's timer, if it has one.
