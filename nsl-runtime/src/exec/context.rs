@@ -393,12 +393,16 @@ pub fn watch(watched: Ref, watcher: Ref, cx: &mut Cx<'_>) -> Result<(), Raised> 
 }
 
 /// `alive(id)`.
+#[inline]
 pub fn alive(id: Ref, cx: &mut Cx<'_>) -> bool {
     let directory = cx.environment.directory;
-    if let Some(handle) = directory.find(id) {
-        cx.lane.reads.note(handle, false);
-        return matches!(directory.status(handle), Status::Alive | Status::Ghost);
-    }
+    let Some(handle) = directory.find(id) else { return is_alive_elsewhere(id, cx) };
+    cx.lane.reads.note(handle, false);
+    matches!(directory.status(handle), Status::Alive | Status::Ghost)
+}
+
+/// For an object that the directory lacks.
+fn is_alive_elsewhere(id: Ref, cx: &mut Cx<'_>) -> bool {
     if let Some(birth) = cx.birth_of(id) {
         return cx.lane.births[birth].place().is_some();
     }

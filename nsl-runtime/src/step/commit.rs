@@ -95,7 +95,8 @@ impl Engine {
                 store.add_watch(watcher, watched);
             }
         }
-        for ended in if store.watches.len() == 0 { Vec::new() } else { store.ended() } {
+        let involved = store.leaving.iter().filter(|handle| store.watches.may_involve(handle.class));
+        for ended in Vec::from_iter(involved.map(|&handle| store.directory.id(handle))) {
             store.watches.watched_by(ended).into_iter().for_each(|watched| store.remove_watch(ended, watched));
             self.notices.extend(store.watches.watchers_of(ended).into_iter().map(|watcher| (ended, watcher)));
         }

@@ -11,6 +11,8 @@ pub(crate) struct Watches {
     by_watcher: Pairs,
     by_watched: Pairs,
     len: usize,
+    /// A bit for each class that has ever been on either side. Classes 64 apart share one.
+    classes: u64,
 }
 
 /// Each object that has any partners, with those.
@@ -31,6 +33,7 @@ impl Watches {
             self.by_watcher.insert(watcher, watched);
             self.by_watched.insert(watched, watcher);
             self.len += 1;
+            self.classes |= bit_of(watcher.class()) | bit_of(watched.class());
         }
         is_new
     }
@@ -44,11 +47,16 @@ impl Watches {
 
     /// A copy that knows only what each object watches.
     pub fn listing(&self) -> Watches {
-        Watches { by_watcher: self.by_watcher.clone(), by_watched: Pairs::default(), len: self.len }
+        Watches { by_watcher: self.by_watcher.clone(), by_watched: Pairs::default(), ..*self }
     }
 
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    /// If not, no object of this class watches or is watched.
+    pub fn may_involve(&self, class: u16) -> bool {
+        self.len > 0 && self.classes & bit_of(class) != 0
     }
 
     pub fn has(&self, watcher: Ref, watched: Ref) -> bool {
@@ -69,6 +77,10 @@ impl Watches {
     pub fn watchers_of(&self, watched: Ref) -> Vec<Ref> {
         self.by_watched.partners(watched).map_or_else(Vec::new, Partners::in_order)
     }
+}
+
+fn bit_of(class: u16) -> u64 {
+    1 << (class % 64)
 }
 
 impl Pairs {

@@ -53,6 +53,9 @@ impl FunctionEmitter<'_> {
 
     fn stmt(&self, stmt: &Stmt) -> TokenStream {
         match stmt {
+            Stmt::Let(var, value) if self.code.vars[*var].holds == Holds::Borrowed => {
+                self.declaration(*var, self.reference(value))
+            }
             Stmt::Let(var, value) => self.declaration(*var, self.typed(value)),
             Stmt::Store(place, value) => {
                 let (place, value) = (self.changing(place).place(), self.typed(value));

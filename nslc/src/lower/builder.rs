@@ -232,7 +232,11 @@ impl<'a> Builder<'a> {
 
     pub fn bind(&mut self, id: LocalId, value: Expr) -> VarId {
         let var = self.declare(id);
-        self.out.push(Stmt::Let(var, value));
+        if self.code.vars[var].is_constant() && self.is_borrowable(&value) {
+            self.borrow(var, value);
+        } else {
+            self.out.push(Stmt::Let(var, value));
+        }
         var
     }
 

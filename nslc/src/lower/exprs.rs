@@ -10,7 +10,7 @@
 use nsl_std::Float;
 
 use super::builder::Builder;
-use super::ir::{Expr, ExprKind, Literal, Op, Stmt, VarId};
+use super::ir::{Expr, ExprKind, Holds, Literal, Op, Stmt, VarId};
 use super::survey::{Disturbance, WIDEST_LITERAL, is_cut, is_wide};
 use crate::effects::Precomputed;
 use crate::program::{self as source, BinaryOp, Builtin, Conversion, ExprKind as Source, Node, Type};
@@ -140,7 +140,16 @@ impl Builder<'_> {
         }
         let value = self.whole_expr(operand);
         // Even a literal is saved across a suspension, so that the saved form follows from the source alone.
-        if after < Disturbance::Suspends && self.is_settled(&value) { value } else { self.keep("operand", value) }
+        if after < Disturbance::Suspends && self.is_settled(&value) {
+            return value;
+        }
+        if after < Disturbance::Suspends && self.is_borrowable(&value) {
+            let var = self.fresh("operand", value.ty.clone(), Holds::Value);
+            self.borrow(var, value);
+            self.pending.push(var);
+            return self.var(var);
+        }
+        self.keep("operand", value)
     }
 
     /// Evaluates a value now, and saves it at every resume point until it is released.

@@ -10,6 +10,7 @@
 //! - `reach` spares the work of lengths that are too long to matter.
 
 mod assign;
+mod borrow;
 mod builder;
 mod calls;
 mod expose;

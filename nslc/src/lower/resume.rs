@@ -30,6 +30,9 @@ pub(super) fn add_resume_tests(code: &mut Code) {
         var.hoisted = var.holds != Holds::Inout;
     }
     block(&mut code.body, &mut code.vars);
+    for var in code.vars.values_mut().filter(|var| var.hoisted && var.holds == Holds::Borrowed) {
+        var.holds = Holds::Value;
+    }
 }
 
 /// Rewrites a block that is entered either afresh or to resume one of its own points.
