@@ -48,7 +48,9 @@ impl<'a> Batch<'a> {
             places(next).for_each(|place| cx.headers[place].mailbox.prefetch_letters());
         }
         if let Some(rows) = self.rows {
-            places(group).map_while(|place| self.ids.get(place + NEIGHBOURHOOD)).for_each(|id| rows.prefetch(id.slot()));
+            places(group)
+                .map_while(|place| self.ids.get(place + NEIGHBOURHOOD))
+                .for_each(|id| rows.prefetch(id.slot()));
         }
         if let Some(saved) = &mut self.saved {
             saved.slots.reserve(group.len() + self.due.len());

@@ -2,36 +2,41 @@
 
 mod batch;
 mod births;
+mod builtins;
 mod class;
 pub mod color;
 mod column;
 mod context;
 pub mod draw;
+mod environment;
 mod horizon;
 mod lane;
+mod mail;
 mod native;
 pub mod players;
 pub mod profile;
 mod reads;
 mod regions;
+mod rules;
 mod suspend;
 mod trap;
 
 pub(crate) use batch::Batch;
 pub use births::{create, create_blank};
+pub use builtins::{Show, alive, client_name, emit, print, rand_float, rand_int, shuffle, text};
 pub use class::{Class, Globals, Table};
 pub use column::{Column, new_column};
 pub(crate) use column::{Errand, Part, SavedRows};
-pub use context::{
-    Cx, Depth, Mail, Show, alive, client_name, emit, print, rand_float, rand_int, send, shuffle, text, watch,
-};
-pub(crate) use context::{Environment, Rules};
+pub use context::{Cx, Depth};
 pub(crate) use draw::Sketch;
+pub(crate) use environment::Environment;
 pub(crate) use horizon::{Horizon, Stall};
 pub(crate) use lane::Lane;
+pub use mail::{Mail, send, watch};
 pub use native::{call_native, claim_native_panic};
 pub(crate) use reads::{Read, ReadLog, Reading};
 pub(crate) use regions::Migration;
 pub use regions::{Asked, answer, ask, migrate};
+pub(crate) use rules::Rules;
 pub use suspend::{Boxed, Outcome, Run, first_key, store_run, take_first};
 pub use trap::{At, Caught, Raised, Source, Trap};

@@ -2,7 +2,7 @@
 
 use nsl_std::{Array, Error, Str, Value};
 
-use super::context::post;
+use super::mail::post;
 use super::trap::Reason;
 use super::{Cx, Globals, Raised, Trap};
 use crate::codec::{Bytes, Data, Malformed, Reader, Writer};
