@@ -153,7 +153,7 @@ impl Judge {
                 self.seasons += 1;
                 assert!(line.starts_with(&format!("season {} ", self.seasons)), "{line} comes out of turn");
             }
-            OutputKind::Event(_) => {}
+            _ => {}
         }
     }
 
