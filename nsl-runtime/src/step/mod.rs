@@ -9,6 +9,7 @@
 mod arrivals;
 mod commit;
 mod courier;
+mod delivery;
 mod departures;
 mod foreign;
 mod letters;

@@ -13,6 +13,7 @@ mod positions;
 mod post;
 mod publisher;
 mod regroup;
+mod rewind;
 mod schedule;
 mod timers;
 mod watches;
