@@ -225,6 +225,42 @@ mod tests {
         Command::command().debug_assert();
     }
 
+    /// Such as `--format VALUE = text`.
+    fn describe(argument: &Arg) -> String {
+        let names = [argument.get_short().map(|it| format!("-{it}")), argument.get_long().map(|it| format!("--{it}"))];
+        let mut words = Vec::from_iter(names.into_iter().flatten());
+        if argument.get_action().takes_values() {
+            let repeats = matches!(argument.get_action(), ArgAction::Append);
+            words.push(argument.get_index().map_or("VALUE".into(), |index| format!("operand {index}")));
+            words.extend(repeats.then(|| "repeated".into()));
+            words.extend(argument.is_required_set().then(|| "required".into()));
+            words.extend(argument.get_default_values().iter().map(|it| format!("= {}", it.display())));
+        }
+        // Clap knows most defaults only as a part of the help.
+        let help = argument.get_help().map(ToString::to_string).unwrap_or_default();
+        words.extend(help.split_once("[default: ").map(|(_, rest)| format!("= {}", rest.trim_end_matches(']'))));
+        words.join(" ")
+    }
+
+    /// See docs/stability.md before accepting a change.
+    #[test]
+    fn the_promised_commands_stay() {
+        let (mut nslc, mut lines) = (Command::command().disable_help_subcommand(true), Vec::new());
+        nslc.build();
+        for command in nslc.get_subcommands() {
+            let name = command.get_name();
+            lines.push(name.to_owned());
+            for argument in command.get_arguments().filter(|it| it.get_id() != "help") {
+                let line = format!("{name} {}", describe(argument));
+                let choices = argument.get_action().takes_values().then(|| argument.get_possible_values());
+                lines.extend(choices.iter().flatten().map(|choice| format!("{line}: {}", choice.get_name())));
+                lines.push(line);
+            }
+        }
+        lines.sort();
+        insta::assert_snapshot!("commands", lines.join("\n"));
+    }
+
     #[test]
     fn every_option_of_a_world_can_be_passed_on() {
         for command in nsl_host::raw::command().get_subcommands() {
