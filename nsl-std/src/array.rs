@@ -12,8 +12,10 @@ use crate::{Budget, Printer, Stream, Value};
 
 /// A list whose copies share their elements until one of them changes. An empty one needs no allocation.
 ///
-/// An operation that fails changes nothing and copies nothing. One that only moves elements pays for their number,
-/// and one that compares or duplicates them also pays for what is inside them.
+/// It reads as a slice, and grows by [`push`](Array::push) and `extend`.
+// The hidden methods are for generated code, and leave Rust's usual names free. One that fails changes nothing and copies
+// nothing. One that only moves elements pays for their number, and one that compares or duplicates them also pays for
+// what is inside them.
 pub struct Array<T>(Outlined<EcoVec<T>>);
 
 impl<T> Array<T> {
@@ -36,14 +38,16 @@ impl<T> Array<T> {
     }
 
     /// The number of elements.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn length(&self) -> i64 {
         self.0.len() as i64
     }
 
     /// The element at `index`.
+    #[doc(hidden)]
     #[inline(always)]
-    pub fn get(&self, index: i64) -> Result<&T, Error> {
+    pub fn try_get(&self, index: i64) -> Result<&T, Error> {
         Ok(&self.as_slice()[self.position(index)?])
     }
 
@@ -71,7 +75,14 @@ impl<T> Array<T> {
 }
 
 impl<T: Clone> Array<T> {
+    /// Adds `item` at the end.
+    #[inline]
+    pub fn push(&mut self, item: T) {
+        self.0.push(item);
+    }
+
     /// The array that a literal stands for.
+    #[doc(hidden)]
     #[inline(never)]
     pub fn literal<const N: usize>(items: [T; N], budget: &mut Budget) -> Result<Array<T>, Error> {
         budget.allow_size(N as u64)?;
@@ -79,6 +90,7 @@ impl<T: Clone> Array<T> {
     }
 
     /// Adds the next elements of a long literal.
+    #[doc(hidden)]
     #[inline(never)]
     pub fn continue_literal<const N: usize>(&mut self, items: [T; N], budget: &mut Budget) -> Result<(), Error> {
         budget.allow_size(self.size() + N as u64)?;
@@ -87,28 +99,32 @@ impl<T: Clone> Array<T> {
     }
 
     /// The element at `index`, to be changed.
+    #[doc(hidden)]
     #[inline(always)]
-    pub fn get_mut(&mut self, index: i64) -> Result<&mut T, Error> {
+    pub fn try_get_mut(&mut self, index: i64) -> Result<&mut T, Error> {
         let position = self.position(index)?;
         Ok(&mut self.0.make_mut()[position])
     }
 
     /// Adds `item` at the end.
+    #[doc(hidden)]
     #[inline]
-    pub fn push(&mut self, item: T, budget: &mut Budget) -> Result<(), Error> {
+    pub fn try_push(&mut self, item: T, budget: &mut Budget) -> Result<(), Error> {
         budget.allow_size(self.size() + 1)?;
         self.0.push(item);
         Ok(())
     }
 
     /// Takes the last element.
+    #[doc(hidden)]
     #[inline]
-    pub fn pop(&mut self) -> Result<T, Error> {
+    pub fn try_pop(&mut self) -> Result<T, Error> {
         self.0.pop().ok_or(Error::IndexOutOfBounds)
     }
 
     /// Puts `item` at `index`, which may be the length, at the cost of the elements that move up.
-    pub fn insert(&mut self, index: i64, item: T, budget: &mut Budget) -> Result<(), Error> {
+    #[doc(hidden)]
+    pub fn try_insert(&mut self, index: i64, item: T, budget: &mut Budget) -> Result<(), Error> {
         let Some(moved) = self.size().checked_sub(index as u64) else { return fail(Error::IndexOutOfBounds) };
         budget.allow_size(self.size() + 1)?;
         budget.walk(moved)?;
@@ -117,6 +133,7 @@ impl<T: Clone> Array<T> {
     }
 
     /// Takes the element at `index`, at the cost of the elements that move down.
+    #[doc(hidden)]
     pub fn remove_at(&mut self, index: i64, budget: &mut Budget) -> Result<T, Error> {
         let position = self.position(index)?;
         budget.walk(self.size() - position as u64 - 1)?;
@@ -124,13 +141,15 @@ impl<T: Clone> Array<T> {
     }
 
     /// Reverses the order.
-    pub fn reverse(&mut self, budget: &mut Budget) -> Result<(), Error> {
+    #[doc(hidden)]
+    pub fn try_reverse(&mut self, budget: &mut Budget) -> Result<(), Error> {
         budget.walk(self.size())?;
         self.0.make_mut().reverse();
         Ok(())
     }
 
     /// Puts the elements in a random order. Every order is as likely as any other.
+    #[doc(hidden)]
     pub fn shuffle(&mut self, stream: &mut Stream, budget: &mut Budget) -> Result<(), Error> {
         budget.walk(self.size())?;
         let items = self.0.make_mut();
@@ -143,6 +162,7 @@ impl<T: Clone> Array<T> {
 
 impl<T: Value> Array<T> {
     /// `count` copies of `item`; `BadArgument` if `count` is negative.
+    #[doc(hidden)]
     pub fn filled(count: i64, item: T, budget: &mut Budget) -> Result<Array<T>, Error> {
         let Ok(count) = u64::try_from(count) else { return fail(Error::BadArgument) };
         if count == 0 {
@@ -155,7 +175,8 @@ impl<T: Value> Array<T> {
     }
 
     /// Drops the first element that equals `item`, keeps the order, and says whether there was one.
-    pub fn remove(&mut self, item: &T, budget: &mut Budget) -> Result<bool, Error> {
+    #[doc(hidden)]
+    pub fn try_remove(&mut self, item: &T, budget: &mut Budget) -> Result<bool, Error> {
         let found = self.find(item, budget)?;
         if let Some(position) = found {
             self.0.remove(position);
@@ -164,7 +185,8 @@ impl<T: Value> Array<T> {
     }
 
     /// Sorts the elements, least first.
-    pub fn sort(&mut self, budget: &mut Budget) -> Result<(), Error> {
+    #[doc(hidden)]
+    pub fn try_sort(&mut self, budget: &mut Budget) -> Result<(), Error> {
         budget.walk_value(self)?;
         // Equal values cannot be told apart, so the choice of algorithm never shows.
         self.0.make_mut().sort_unstable();
@@ -172,19 +194,22 @@ impl<T: Value> Array<T> {
     }
 
     /// Whether an element equals `item`.
+    #[doc(hidden)]
     #[inline]
-    pub fn contains(&self, item: &T, budget: &mut Budget) -> Result<bool, Error> {
+    pub fn try_contains(&self, item: &T, budget: &mut Budget) -> Result<bool, Error> {
         budget.walk_value(self)?;
         Ok(self.as_slice().contains(item))
     }
 
     /// The index of the first element that equals `item`, or −1.
+    #[doc(hidden)]
     #[inline]
     pub fn index_of(&self, item: &T, budget: &mut Budget) -> Result<i64, Error> {
         Ok(self.find(item, budget)?.map_or(-1, |position| position as i64))
     }
 
     /// The elements from `from` up to but not including `to`, at the cost of walking them.
+    #[doc(hidden)]
     pub fn slice(&self, from: i64, to: i64, budget: &mut Budget) -> Result<Array<T>, Error> {
         if from < 0 || from > to || to > self.length() {
             return fail(Error::IndexOutOfBounds);
@@ -195,16 +220,18 @@ impl<T: Value> Array<T> {
     }
 
     /// `self + tail`, at the cost of copying `self` and walking `tail`.
+    #[doc(hidden)]
     #[inline(never)]
-    pub fn concat(mut self, tail: &Array<T>, budget: &mut Budget) -> Result<Array<T>, Error> {
+    pub fn try_concat(mut self, tail: &Array<T>, budget: &mut Budget) -> Result<Array<T>, Error> {
         budget.allow_size(self.size() + tail.size())?;
         budget.walk(self.size())?;
-        self.append(tail, budget)?;
+        self.try_append(tail, budget)?;
         Ok(self)
     }
 
     /// `self += tail`, at the cost of walking `tail`.
-    pub fn append(&mut self, tail: &Array<T>, budget: &mut Budget) -> Result<(), Error> {
+    #[doc(hidden)]
+    pub fn try_append(&mut self, tail: &Array<T>, budget: &mut Budget) -> Result<(), Error> {
         budget.allow_size(self.size() + tail.size())?;
         budget.walk_value(tail)?;
         self.0.extend_from_slice(tail.as_slice());

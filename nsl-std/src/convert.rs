@@ -33,7 +33,7 @@ impl From<i32> for Float {
 /// The nearest value. It saturates, and NaN becomes 0.
 impl From<f64> for Float {
     fn from(value: f64) -> Float {
-        if value.is_nan() { Float::ZERO } else { I32F32::saturating_from_num(value).into() }
+        if value.is_nan() { Float::ZERO } else { Float::from_bits(I32F32::saturating_from_num(value).to_bits()) }
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 /// Why a built-in failed: an exception that a script may catch, or a broken limit, which it may not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Error {
     /// An index or the bounds of a slice lie outside the collection.
     IndexOutOfBounds,

@@ -15,6 +15,7 @@ pub struct Str(pub(crate) Outlined<EcoString>);
 
 impl Str {
     /// The string that a literal stands for.
+    #[doc(hidden)]
     #[inline(never)]
     pub fn lit(text: &str) -> Str {
         Str(Outlined::new(EcoString::from(text)))
@@ -27,6 +28,7 @@ impl Str {
     }
 
     /// The number of code points, at the cost of walking the bytes.
+    #[doc(hidden)]
     #[inline]
     pub fn length(&self, budget: &mut Budget) -> Result<i64, Error> {
         budget.walk(self.size())?;
@@ -34,15 +36,17 @@ impl Str {
     }
 
     /// `self + tail`, at the cost of copying `self` and walking `tail`.
-    pub fn concat(mut self, tail: &Str, budget: &mut Budget) -> Result<Str, Error> {
+    #[doc(hidden)]
+    pub fn try_concat(mut self, tail: &Str, budget: &mut Budget) -> Result<Str, Error> {
         budget.allow_size(self.size() + tail.size())?;
         budget.walk(self.size())?;
-        self.append(tail, budget)?;
+        self.try_append(tail, budget)?;
         Ok(self)
     }
 
     /// `self += tail`, at the cost of walking `tail`.
-    pub fn append(&mut self, tail: &Str, budget: &mut Budget) -> Result<(), Error> {
+    #[doc(hidden)]
+    pub fn try_append(&mut self, tail: &Str, budget: &mut Budget) -> Result<(), Error> {
         budget.allow_size(self.size() + tail.size())?;
         budget.walk(tail.size())?;
         self.0.push_str(tail);
@@ -50,6 +54,7 @@ impl Str {
     }
 
     /// The code points from `from` up to but not including `to`, at the cost of walking as far as `to`.
+    #[doc(hidden)]
     pub fn slice(&self, from: i64, to: i64, budget: &mut Budget) -> Result<Str, Error> {
         if from < 0 || from > to || to as u64 > self.size() {
             return fail(Error::IndexOutOfBounds);
@@ -60,12 +65,14 @@ impl Str {
     }
 
     /// Whether `part` occurs in the text, at the cost of walking the text.
+    #[doc(hidden)]
     pub fn contains_text(&self, part: &Str, budget: &mut Budget) -> Result<bool, Error> {
         budget.walk(self.size())?;
         Ok(part.len() <= self.len() && self.contains(part.as_str()))
     }
 
     /// The pieces between separators, empty ones included, at the cost of walking the text.
+    #[doc(hidden)]
     pub fn split_by(&self, separator: &Str, budget: &mut Budget) -> Result<Array<Str>, Error> {
         if separator.is_empty() {
             return fail(Error::BadArgument);

@@ -112,7 +112,7 @@ pub fn first_key<K: Value, V: Value>(rest: &Map<K, V>) -> K {
 /// Removes the entry of [`first_key`] and gives its value. Like any other iteration, this costs no further steps.
 pub fn take_first<K: Value, V: Value>(rest: &mut Map<K, V>) -> V {
     let (key, value) = rest.entry_after(None).map(|(key, value)| (key.clone(), value.clone())).unwrap_or_default();
-    rest.remove(&key, &mut Budget::new(u64::MAX, u32::MAX)).expect("the budget has no end");
+    rest.try_remove(&key, &mut Budget::new(u64::MAX, u32::MAX)).expect("the budget has no end");
     value
 }
 

@@ -120,6 +120,7 @@ impl From<Error> for Trap {
             Error::BadArgument => Trap::throw(record::BadArgument {}),
             Error::StepLimit => Trap::new(Reason::StepLimit),
             Error::SizeLimit => Trap::new(Reason::SizeLimit),
+            _ => unreachable!("nsl-std is of this release"),
         }
     }
 }

@@ -10,6 +10,7 @@ const DECIDING_DECIMALS: u32 = 33;
 
 /// Why a text is not a `float`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ParseFloatError {
     /// It is not a decimal number.
     Malformed,

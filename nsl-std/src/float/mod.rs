@@ -291,17 +291,3 @@ impl MulAssign for Float {
         *self = *self * other;
     }
 }
-
-impl From<I32F32> for Float {
-    #[inline]
-    fn from(value: I32F32) -> Float {
-        Float(value)
-    }
-}
-
-impl From<Float> for I32F32 {
-    #[inline]
-    fn from(value: Float) -> I32F32 {
-        value.0
-    }
-}

@@ -13,8 +13,9 @@ use tree::{Entries, Node};
 
 /// A table in key order, whose copies share their entries. An empty one needs no allocation.
 ///
-/// Finding or changing an entry takes logarithmic time, even in a shared map, and costs only the walk of the key.
-/// An operation that fails changes nothing and copies nothing.
+/// Finding or changing an entry takes logarithmic time, even in a shared map.
+// The hidden methods are for generated code, and leave Rust's usual names free. Finding an entry costs only the walk of
+// the key. One that fails changes nothing and copies nothing.
 pub struct Map<K, V> {
     root: Node<K, V>,
     count: usize,
@@ -34,9 +35,32 @@ impl<K, V> Map<K, V> {
     }
 
     /// The number of entries.
+    #[doc(hidden)]
     #[inline]
     pub fn length(&self) -> i64 {
         self.count as i64
+    }
+
+    /// The number of entries.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// Whether it has no entry.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// The keys in order.
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = &K> {
+        self.iter().map(|(key, _)| key)
+    }
+
+    /// The values in key order.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = &V> {
+        self.iter().map(|(_, value)| value)
     }
 
     /// Removes every entry.
@@ -47,18 +71,25 @@ impl<K, V> Map<K, V> {
 }
 
 impl<K: Clone + Ord, V: Clone> Map<K, V> {
-    /// The value of `key`, if there is one, for code that has no budget.
+    /// The value of `key`, if there is one.
     #[inline]
-    pub fn lookup(&self, key: &K) -> Option<&V> {
+    pub fn get(&self, key: &K) -> Option<&V> {
         self.root.get(key)
     }
 
+    /// Whether it holds `key`.
+    #[inline]
+    pub fn contains_key(&self, key: &K) -> bool {
+        self.get(key).is_some()
+    }
+
     /// The first entry with a key above `last`, or the very first for `None`. A suspended loop resumes with this.
+    #[doc(hidden)]
     pub fn entry_after(&self, last: Option<&K>) -> Option<(&K, &V)> {
         self.root.entry_after(last)
     }
 
-    /// Gives `key` this value, for code that has no budget.
+    /// Gives `key` this value.
     pub fn insert(&mut self, key: K, value: V) {
         self.count += usize::from(self.root.insert(key, value));
     }
@@ -66,15 +97,17 @@ impl<K: Clone + Ord, V: Clone> Map<K, V> {
 
 impl<K: Value, V: Value> Map<K, V> {
     /// The value of `key`.
+    #[doc(hidden)]
     #[inline]
-    pub fn get(&self, key: &K, budget: &mut Budget) -> Result<&V, Error> {
+    pub fn try_get(&self, key: &K, budget: &mut Budget) -> Result<&V, Error> {
         budget.walk_value(key)?;
-        self.lookup(key).ok_or(Error::MissingKey)
+        self.get(key).ok_or(Error::MissingKey)
     }
 
     /// The value of `key`, to be changed.
+    #[doc(hidden)]
     #[inline]
-    pub fn get_mut(&mut self, key: &K, budget: &mut Budget) -> Result<&mut V, Error> {
+    pub fn try_get_mut(&mut self, key: &K, budget: &mut Budget) -> Result<&mut V, Error> {
         if !self.has(key, budget)? {
             return fail(Error::MissingKey);
         }
@@ -82,10 +115,11 @@ impl<K: Value, V: Value> Map<K, V> {
     }
 
     /// Adds an entry, or replaces the value of one.
+    #[doc(hidden)]
     #[inline]
     pub fn set(&mut self, key: K, value: V, budget: &mut Budget) -> Result<(), Error> {
         budget.walk_value(&key)?;
-        if budget.allow_size(self.count as u64 + 1).is_err() && self.lookup(&key).is_none() {
+        if budget.allow_size(self.count as u64 + 1).is_err() && self.get(&key).is_none() {
             return fail(Error::SizeLimit);
         }
         self.insert(key, value);
@@ -93,21 +127,24 @@ impl<K: Value, V: Value> Map<K, V> {
     }
 
     /// Whether the map holds `key`.
+    #[doc(hidden)]
     #[inline]
     pub fn has(&self, key: &K, budget: &mut Budget) -> Result<bool, Error> {
         budget.walk_value(key)?;
-        Ok(self.lookup(key).is_some())
+        Ok(self.get(key).is_some())
     }
 
     /// The value of `key`, or else `fallback`.
+    #[doc(hidden)]
     #[inline]
     pub fn get_or(&self, key: &K, fallback: V, budget: &mut Budget) -> Result<V, Error> {
         budget.walk_value(key)?;
-        Ok(self.lookup(key).cloned().unwrap_or(fallback))
+        Ok(self.get(key).cloned().unwrap_or(fallback))
     }
 
     /// Drops the entry of `key`, and says whether there was one.
-    pub fn remove(&mut self, key: &K, budget: &mut Budget) -> Result<bool, Error> {
+    #[doc(hidden)]
+    pub fn try_remove(&mut self, key: &K, budget: &mut Budget) -> Result<bool, Error> {
         let found = self.has(key, budget)?;
         if found {
             self.root.remove(key);
@@ -117,23 +154,25 @@ impl<K: Value, V: Value> Map<K, V> {
     }
 
     /// The keys in order, at the cost of walking them.
-    pub fn keys(&self, budget: &mut Budget) -> Result<Array<K>, Error> {
+    #[doc(hidden)]
+    pub fn try_keys(&self, budget: &mut Budget) -> Result<Array<K>, Error> {
         budget.walk(self.add_key_weights(self.count as u64, budget.weight_cap()))?;
-        Ok(self.iter().map(|(key, _)| key.clone()).collect())
+        Ok(self.keys().cloned().collect())
     }
 
     /// The values in key order, at the cost of walking them.
-    pub fn values(&self, budget: &mut Budget) -> Result<Array<V>, Error> {
+    #[doc(hidden)]
+    pub fn try_values(&self, budget: &mut Budget) -> Result<Array<V>, Error> {
         budget.walk(self.add_value_weights(self.count as u64, budget.weight_cap()))?;
-        Ok(self.iter().map(|(_, value)| value.clone()).collect())
+        Ok(self.values().cloned().collect())
     }
 
     fn add_key_weights(&self, total: u64, cap: u64) -> u64 {
-        if K::FLAT { total } else { add_weights(total, self.iter().map(|(key, _)| key), cap) }
+        if K::FLAT { total } else { add_weights(total, self.keys(), cap) }
     }
 
     fn add_value_weights(&self, total: u64, cap: u64) -> u64 {
-        if V::FLAT { total } else { add_weights(total, self.iter().map(|(_, value)| value), cap) }
+        if V::FLAT { total } else { add_weights(total, self.values(), cap) }
     }
 }
 
@@ -224,13 +263,13 @@ impl<K: Clone + Ord, V: Clone, const N: usize> From<[(K, V); N]> for Map<K, V> {
     }
 }
 
-/// Panics if the key is missing, where `lookup` gives `None`.
+/// Panics if the key is missing, where `get` gives `None`.
 impl<K: Clone + Ord, V: Clone> Index<&K> for Map<K, V> {
     type Output = V;
 
     #[track_caller]
     fn index(&self, key: &K) -> &V {
-        self.lookup(key).expect("the map does not hold the key")
+        self.get(key).expect("the map does not hold the key")
     }
 }
 

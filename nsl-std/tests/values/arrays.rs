@@ -15,30 +15,30 @@ fn changes_match_a_vec_and_never_reach_a_copy() -> Result<(), Error> {
         let (item, index) = (samples.below(10), samples.below(array.length() + 1));
         let (position, found) = (index as usize, model.iter().position(|&candidate| candidate == item));
         assert_eq!(array.index_of(&item, budget)?, found.map_or(-1, |position| position as i64));
-        assert_eq!(array.contains(&item, budget)?, found.is_some());
+        assert_eq!(array.try_contains(&item, budget)?, found.is_some());
         match samples.below(10) {
             0 => {
-                array.push(item, budget)?;
+                array.try_push(item, budget)?;
                 model.push(item);
             }
             1 => {
-                array.insert(index, item, budget)?;
+                array.try_insert(index, item, budget)?;
                 model.insert(position, item);
             }
-            2 => assert_eq!(array.pop().ok(), model.pop()),
+            2 => assert_eq!(array.try_pop().ok(), model.pop()),
             3 if position < model.len() => assert_eq!(array.remove_at(index, budget)?, model.remove(position)),
-            4 if position < model.len() => (*array.get_mut(index)?, model[position]) = (item, item),
-            5 => assert_eq!(array.remove(&item, budget)?, found.map(|position| model.remove(position)).is_some()),
+            4 if position < model.len() => (*array.try_get_mut(index)?, model[position]) = (item, item),
+            5 => assert_eq!(array.try_remove(&item, budget)?, found.map(|position| model.remove(position)).is_some()),
             6 => {
-                array.sort(budget)?;
+                array.try_sort(budget)?;
                 model.sort();
             }
             7 => {
-                array.reverse(budget)?;
+                array.try_reverse(budget)?;
                 model.reverse();
             }
             8 if model.len() < 50 => {
-                array.append(&array.slice(0, index, budget)?, budget)?;
+                array.try_append(&array.slice(0, index, budget)?, budget)?;
                 model.extend_from_within(..position);
             }
             9 if item == 0 => {
@@ -61,28 +61,28 @@ fn a_failed_operation_changes_and_copies_nothing() {
     let original: Array<i64> = (0..200).collect();
     let (mut array, budget) = (original.clone(), &mut Budget::new(0, 200));
     for index in [-1, 201, 1 << 32, i64::MIN, i64::MAX] {
-        assert_eq!(array.get(index), Err(Error::IndexOutOfBounds));
-        assert_eq!(array.get_mut(index), Err(Error::IndexOutOfBounds));
+        assert_eq!(array.try_get(index), Err(Error::IndexOutOfBounds));
+        assert_eq!(array.try_get_mut(index), Err(Error::IndexOutOfBounds));
         assert_eq!(array.remove_at(index, budget), Err(Error::IndexOutOfBounds));
-        assert_eq!(array.insert(index, 0, budget), Err(Error::IndexOutOfBounds));
+        assert_eq!(array.try_insert(index, 0, budget), Err(Error::IndexOutOfBounds));
         assert_eq!(array.slice(0, index, budget), Err(Error::IndexOutOfBounds));
         assert_eq!(array.slice(index, 200, budget), Err(Error::IndexOutOfBounds));
     }
-    assert_eq!(array.get(200), Err(Error::IndexOutOfBounds));
-    assert_eq!([array.push(0, budget), array.insert(200, 0, budget)], [Err(Error::SizeLimit); 2]);
-    assert_eq!(array.append(&Array::from([0]), budget), Err(Error::SizeLimit));
-    assert_eq!([array.sort(budget), array.reverse(budget)], [Err(Error::StepLimit); 2]);
+    assert_eq!(array.try_get(200), Err(Error::IndexOutOfBounds));
+    assert_eq!([array.try_push(0, budget), array.try_insert(200, 0, budget)], [Err(Error::SizeLimit); 2]);
+    assert_eq!(array.try_append(&Array::from([0]), budget), Err(Error::SizeLimit));
+    assert_eq!([array.try_sort(budget), array.try_reverse(budget)], [Err(Error::StepLimit); 2]);
     assert_eq!(array.shuffle(&mut Stream::default(), budget), Err(Error::StepLimit));
-    assert_eq!(array.remove(&-1, &mut ample()), Ok(false));
+    assert_eq!(array.try_remove(&-1, &mut ample()), Ok(false));
     assert!(ptr::eq(array.as_slice(), original.as_slice()));
-    assert_eq!(Array::<i64>::new().pop(), Err(Error::IndexOutOfBounds));
+    assert_eq!(Array::<i64>::new().try_pop(), Err(Error::IndexOutOfBounds));
 }
 
 #[test]
 fn new_arrays_may_reach_the_size_limit_but_not_pass_it() {
     let budget = &mut Budget::new(100, 2);
     assert_eq!(Array::filled(2, true, budget), Array::literal([true, true], budget));
-    assert_eq!(Array::from([1]).concat(&Array::from([2]), budget), Ok(Array::from(vec![1, 2])));
+    assert_eq!(Array::from([1]).try_concat(&Array::from([2]), budget), Ok(Array::from(vec![1, 2])));
     assert_eq!(Array::literal([1, 2, 3], budget), Err(Error::SizeLimit));
     assert_eq!(Array::filled(0, true, budget), Ok(Array::new()));
     assert_eq!(Array::filled(-1, true, budget), Err(Error::BadArgument));

@@ -31,34 +31,34 @@ fn exactly_the_given_steps_succeed() {
 fn arrays_charge_for_what_they_walk() {
     // Ten steps for the elements alone, and a hundred with what is inside them.
     let array = repeat(text(9), 640);
-    assert_eq!(cost(|budget| array.clone().push(text(640), budget)), 0);
-    assert_eq!(cost(|budget| array.clone().reverse(budget)), 10);
+    assert_eq!(cost(|budget| array.clone().try_push(text(640), budget)), 0);
+    assert_eq!(cost(|budget| array.clone().try_reverse(budget)), 10);
     assert_eq!(cost(|budget| array.clone().shuffle(&mut Stream::default(), budget)), 10);
-    assert_eq!(cost(|budget| array.clone().insert(320, text(0), budget)), 5);
+    assert_eq!(cost(|budget| array.clone().try_insert(320, text(0), budget)), 5);
     assert_eq!(cost(|budget| array.clone().remove_at(319, budget)), 5);
-    assert_eq!(cost(|budget| array.clone().sort(budget)), 100);
-    assert_eq!(cost(|budget| array.clone().remove(&text(9), budget)), 100);
-    assert_eq!(cost(|budget| array.contains(&text(9), budget)), 100);
+    assert_eq!(cost(|budget| array.clone().try_sort(budget)), 100);
+    assert_eq!(cost(|budget| array.clone().try_remove(&text(9), budget)), 100);
+    assert_eq!(cost(|budget| array.try_contains(&text(9), budget)), 100);
     assert_eq!(cost(|budget| array.index_of(&text(0), budget)), 100);
     assert_eq!(cost(|budget| array.slice(64, 128, budget)), 10);
-    assert_eq!(cost(|budget| array.clone().concat(&repeat(text(1), 64), budget)), 10 + 2);
-    assert_eq!(cost(|budget| array.clone().append(&repeat(text(1), 64), budget)), 2);
+    assert_eq!(cost(|budget| array.clone().try_concat(&repeat(text(1), 64), budget)), 10 + 2);
+    assert_eq!(cost(|budget| array.clone().try_append(&repeat(text(1), 64), budget)), 2);
     assert_eq!(cost(|budget| Array::filled(640, text(9), budget)), 100);
 }
 
 #[test]
 fn maps_and_strings_charge_for_what_they_walk() {
     let map: Map<i64, Str> = (0..640).map(|key| (key, text(9))).collect();
-    assert_eq!([cost(|budget| map.get(&1, budget)), cost(|budget| map.clone().set(1, text(640), budget))], [0, 0]);
-    assert_eq!([cost(|budget| map.keys(budget)), cost(|budget| map.values(budget))], [10, 100]);
+    assert_eq!([cost(|budget| map.try_get(&1, budget)), cost(|budget| map.clone().set(1, text(640), budget))], [0, 0]);
+    assert_eq!([cost(|budget| map.try_keys(budget)), cost(|budget| map.try_values(budget))], [10, 100]);
     assert_eq!(cost(|budget| Map::new().set(text(128), true, budget)), 2);
     let long = text(640);
     assert_eq!(cost(|budget| long.length(budget)), 10);
     assert_eq!(cost(|budget| long.slice(100, 128, budget)), 2);
     assert_eq!(cost(|budget| long.contains_text(&text(1), budget)), 10);
     assert_eq!(cost(|budget| long.split_by(&text(1), budget)), 10);
-    assert_eq!(cost(|budget| long.clone().concat(&text(64), budget)), 10 + 1);
-    assert_eq!(cost(|budget| long.clone().append(&text(64), budget)), 1);
+    assert_eq!(cost(|budget| long.clone().try_concat(&text(64), budget)), 10 + 1);
+    assert_eq!(cost(|budget| long.clone().try_append(&text(64), budget)), 1);
     let mut out = Printer::new(1000, &[]);
     long.show(&mut out);
     assert_eq!(cost(|budget| out.finish(budget)), 10);
@@ -77,7 +77,7 @@ fn comparing_costs_the_lighter_side_whether_or_not_it_is_shared() {
 fn the_last_step_pays_for_an_exact_weight() {
     for (bytes, affordable) in [(638, true), (639, false)] {
         let value = Array::from([text(bytes)]);
-        assert_eq!(value.contains(&text(0), &mut Budget::new(9, 9)).is_ok(), affordable);
+        assert_eq!(value.try_contains(&text(0), &mut Budget::new(9, 9)).is_ok(), affordable);
         assert_eq!(equal(&value, &value, &mut Budget::new(9, 9)).is_ok(), affordable);
         assert_eq!(Array::filled(1, text(bytes), &mut Budget::new(9, 9)).is_ok(), affordable);
     }
@@ -91,7 +91,7 @@ fn a_hugely_shared_value_trips_a_limit_instead_of_hanging() {
     let huge = widen(widen(widen(widen(text(0)))));
     let budget = &mut Budget::new(1000, 10_000);
     assert_eq!(equal(&huge, &huge, budget), Err(Error::StepLimit));
-    assert_eq!(huge.clone().sort(budget), Err(Error::StepLimit));
+    assert_eq!(huge.clone().try_sort(budget), Err(Error::StepLimit));
     assert_eq!(Array::filled(2, huge.clone(), budget).err(), Some(Error::StepLimit));
     assert_eq!(Map::new().set(huge.clone(), true, budget), Err(Error::StepLimit));
     assert_eq!(cost(|budget| equal(&huge, &Array::new(), budget)), 0);

@@ -11,8 +11,8 @@ fn assert_same(map: &Map<i64, i64>, model: &BTreeMap<i64, i64>) {
     assert!(map.iter().eq(model));
     assert_eq!((map.length() as usize, map.iter().len()), (model.len(), model.len()));
     assert_eq!(map.entry_after(None), model.first_key_value());
-    assert_eq!(map.keys(&mut ample()), Ok(model.keys().copied().collect()));
-    assert_eq!(map.values(&mut ample()), Ok(model.values().copied().collect()));
+    assert_eq!(map.try_keys(&mut ample()), Ok(model.keys().copied().collect()));
+    assert_eq!(map.try_values(&mut ample()), Ok(model.values().copied().collect()));
     assert_eq!(map, &model.clone().into_iter().collect());
 }
 
@@ -24,10 +24,10 @@ fn changes_match_a_btree_map_and_never_reach_a_copy() -> Result<(), Error> {
         let (copy, model_before) = (map.clone(), model.clone());
         for value in 0..800 {
             let key = samples.below(3000);
-            assert_eq!(map.get(&key, budget), model.get(&key).ok_or(Error::MissingKey));
+            assert_eq!(map.try_get(&key, budget), model.get(&key).ok_or(Error::MissingKey));
             assert_eq!(map.get_or(&key, -1, budget)?, *model.get(&key).unwrap_or(&-1));
             assert_eq!(map.entry_after(Some(&key)), model.range(key + 1..).next());
-            if let Ok(slot) = map.get_mut(&key, budget) {
+            if let Ok(slot) = map.try_get_mut(&key, budget) {
                 *slot += 1;
                 *model.get_mut(&key).unwrap() += 1;
             }
@@ -39,7 +39,7 @@ fn changes_match_a_btree_map_and_never_reach_a_copy() -> Result<(), Error> {
         // Dropping a whole range empties nodes at every level, and now and then the map itself.
         let from = samples.below(3000) - 500;
         for key in if round % 10 == 9 { 0..3000 } else { from..from + 900 } {
-            assert_eq!(map.remove(&key, budget)?, model.remove(&key).is_some());
+            assert_eq!(map.try_remove(&key, budget)?, model.remove(&key).is_some());
         }
         assert_same(&map, &model);
         assert_same(&copy, &model_before);
@@ -68,8 +68,8 @@ fn changing_a_shared_map_copies_few_entries() {
 fn a_failed_operation_changes_and_copies_nothing() {
     let original: Map<i64, i64> = (0..100).map(|key| (key, 0)).collect();
     let (mut map, budget) = (original.clone(), &mut Budget::new(0, 100));
-    assert_eq!(map.get_mut(&-1, budget), Err(Error::MissingKey));
-    assert_eq!(map.remove(&-1, budget), Ok(false));
+    assert_eq!(map.try_get_mut(&-1, budget), Err(Error::MissingKey));
+    assert_eq!(map.try_remove(&-1, budget), Ok(false));
     assert_eq!(map.set(-1, 0, budget), Err(Error::SizeLimit));
     assert_eq!(shared_entries(&map, &original), 100);
     assert_eq!(map.set(0, 1, budget), Ok(()), "a full map still takes a new value for an old key");

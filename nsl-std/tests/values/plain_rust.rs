@@ -7,8 +7,10 @@ fn an_array_reads_as_a_slice_and_grows_apart_from_its_copies() {
     let first = Array::from(&[3_i64, 1][..]);
     let mut second = first.clone();
     second.extend([2]);
-    assert_eq!((first.len(), first[1], second.last()), (2, 1, Some(&2)));
-    assert_eq!(Vec::from_iter(second), [3, 1, 2]);
+    second.push(4);
+    assert_eq!((first.get(2), second.get(2), second.contains(&4)), (None, Some(&2), true));
+    assert_eq!((first.len(), first[1], second.last()), (2, 1, Some(&4)));
+    assert_eq!(Vec::from_iter(second), [3, 1, 2, 4]);
 }
 
 #[test]
@@ -17,7 +19,9 @@ fn a_map_is_walked_in_key_order_and_changes_apart_from_its_copies() {
     let mut second = first.clone();
     second.insert("b".into(), 5);
     second.extend([("c".into(), 3)]);
-    assert_eq!((first[&"b".into()], second.length()), (2, 3));
+    assert_eq!((first[&"b".into()], second.len()), (2, 3));
+    assert_eq!((first.get(&"c".into()), second.contains_key(&"c".into()), first.is_empty()), (None, true, false));
+    assert!(first.keys().map(Str::as_str).eq(["a", "b"]) && first.values().eq(&[1, 2]));
     assert_eq!((&first).into_iter().map(|(key, _)| key.as_str()).collect::<String>(), "ab");
     assert_eq!(second.into_iter().map(|(_, value)| value).collect::<Vec<_>>(), [1, 5, 3]);
 }

@@ -38,8 +38,8 @@ fn strings_order_by_code_point() {
 fn joining_leaves_copies_alone_and_heeds_the_size_limit() {
     let budget = &mut Budget::new(100, 22);
     let original = Str::lit("too long to be inline");
-    let mut joined = original.clone().concat(&Str::lit("!"), budget).unwrap();
-    assert_eq!(joined.append(&Str::lit("!"), budget), Err(Error::SizeLimit));
+    let mut joined = original.clone().try_concat(&Str::lit("!"), budget).unwrap();
+    assert_eq!(joined.try_append(&Str::lit("!"), budget), Err(Error::SizeLimit));
     assert_eq!((&*original, &*joined), ("too long to be inline", "too long to be inline!"));
     assert_eq!(Str::from(",".repeat(22)).split_by(&Str::lit(","), budget), Err(Error::SizeLimit));
 }

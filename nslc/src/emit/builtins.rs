@@ -73,14 +73,14 @@ impl FunctionEmitter<'_> {
                 self.fallible(in_world(quote!(<#ty>::filled)), line)
             }
             Builtin::Contains if is_text => searching("contains_text"),
-            Builtin::Contains => searching("contains"),
+            Builtin::Contains => searching("try_contains"),
             Builtin::IndexOf => searching("index_of"),
             Builtin::Split => searching("split_by"),
             Builtin::Has => searching("has"),
             Builtin::Get => searching("get_or"),
             Builtin::Slice => walking("slice"),
-            Builtin::Keys => walking("keys"),
-            Builtin::Values => walking("values"),
+            Builtin::Keys => walking("try_keys"),
+            Builtin::Values => walking("try_values"),
             Builtin::Frame => quote!(cx.frame()),
             Builtin::Region => quote!(cx.region()),
             Builtin::Alive | Builtin::Here => in_world(quote!(rt::alive)),
@@ -124,13 +124,13 @@ impl FunctionEmitter<'_> {
         let receiver = || self.changing(place).receiver();
         let with_values = |name: &str| self.charged(receiver(), name, self.all_typed(arguments), line);
         match change {
-            Change::Push => with_values("push"),
-            Change::Insert => with_values("insert"),
+            Change::Push => with_values("try_push"),
+            Change::Insert => with_values("try_insert"),
             Change::RemoveAt => with_values("remove_at"),
-            Change::Sort => with_values("sort"),
-            Change::Reverse => with_values("reverse"),
-            Change::Remove => self.charged(receiver(), "remove", vec![self.detached(&arguments[0])], line),
-            Change::Pop => self.fallible(method(receiver(), "pop", &[]), line),
+            Change::Sort => with_values("try_sort"),
+            Change::Reverse => with_values("try_reverse"),
+            Change::Remove => self.charged(receiver(), "try_remove", vec![self.detached(&arguments[0])], line),
+            Change::Pop => self.fallible(method(receiver(), "try_pop", &[]), line),
             Change::Clear => method(receiver(), "clear", &[]),
             Change::Shuffle => {
                 let array = self.lent(place);
@@ -145,7 +145,7 @@ impl FunctionEmitter<'_> {
         let receiver = || self.receiver(&operands[0]);
         match op {
             Op::Set => self.charged(changing(), "set", self.all_typed(&operands[1..]), line),
-            Op::Append => self.charged(changing(), "append", vec![self.detached(&operands[1])], line),
+            Op::Append => self.charged(changing(), "try_append", vec![self.detached(&operands[1])], line),
             Op::ContinueLiteral => {
                 let elements = self.all_typed(&operands[1..]);
                 self.charged(changing(), "continue_literal", vec![quote!([#(#elements),*])], line)

@@ -99,7 +99,7 @@ impl FunctionEmitter<'_> {
             ExprKind::Apply(Op::Index, operands) => {
                 let collection = self.changing(&operands[0]).receiver();
                 let index = self.index(operands);
-                Form::Exclusive(self.fallible(quote!(#collection.get_mut(#index)), place.line))
+                Form::Exclusive(self.fallible(quote!(#collection.try_get_mut(#index)), place.line))
             }
             _ => self.form(place),
         }
@@ -168,7 +168,7 @@ impl FunctionEmitter<'_> {
             Op::Part(part) => return self.part(receiver(0), &operands[0].ty, *part),
             Op::Index => {
                 let (collection, index) = (receiver(0), self.index(operands));
-                return Form::Shared(self.fallible(quote!(#collection.get(#index)), line));
+                return Form::Shared(self.fallible(quote!(#collection.try_get(#index)), line));
             }
             Op::ReadField(field) => return self.read_field(&operands[0], *field, line),
             Op::Array => {
@@ -220,7 +220,7 @@ impl FunctionEmitter<'_> {
         Form::Place(quote!(#whole.#part))
     }
 
-    /// The arguments of `get` and `get_mut`, given the collection and the index.
+    /// The arguments of `try_get` and `try_get_mut`, given the collection and the index.
     fn index(&self, operands: &[Expr]) -> TokenStream {
         if let Type::Map(..) = operands[0].ty {
             let key = self.reference(&operands[1]);
@@ -287,7 +287,7 @@ impl FunctionEmitter<'_> {
     fn deep_binary(&self, operator: BinaryOp, sign: TokenStream, [left, right]: [&Expr; 2], line: u32) -> TokenStream {
         let right = self.reference(right);
         if operator == BinaryOp::Add {
-            return self.fallible(method(self.value(left), "concat", &[right, quote!(cx)]), line);
+            return self.fallible(method(self.value(left), "try_concat", &[right, quote!(cx)]), line);
         }
         let left = self.reference(left);
         let equal = self.fallible(quote!(rt::equal(#left, #right, cx)), line);

@@ -19,7 +19,8 @@ use crate::program::{
 const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do dyn else enum extern \
     false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static \
     struct super trait true try type typeof unsafe unsized use virtual where while yield";
-/// What generated code and its macros call without a path, among types and modules.
+/// What generated code and its macros call without a path, among types and modules. It decides names that games use,
+/// so it is final: whatever else generated code comes to need, it names by a path.
 const TYPES: &str = "rt nsl api generated inner definition native Globals Into Array Client Cx Depth Float Map Ref Run \
     Str Vec2 Vec3 Clone Default Option Ord bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
     core std";

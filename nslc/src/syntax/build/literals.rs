@@ -70,7 +70,7 @@ fn number(digits: &str, negative: bool, span: Span) -> Result<ExprKind, Box<Diag
         {
             Err(malformed("leave out the suffix: `12` is an `int`, and `12.0` a `float`"))
         }
-        Err(ParseFloatError::Malformed) => Err(malformed(
+        Err(_) => Err(malformed(
             "numbers look like `12`, `0xFF`, `1.5`, `1e3` or `0.5f`, and a name cannot start with a digit",
         )),
     }

@@ -16,7 +16,7 @@ fn every_type_of_field_can_be_read() {
     assert_eq!((shelf.flat(), shelf.deep(), shelf.team()), (vec2(1, -2.5), vec3(1, 2, 3), Team::Blue));
     assert_eq!(shelf.item(), &rope);
     assert_eq!((shelf.rows().len(), shelf.rows()[0].len(), shelf.rows()[1][0]), (2, 2, 3));
-    assert_eq!(shelf.bags().lookup(&"left".into()).unwrap()[..], [rope, Item::default()]);
+    assert_eq!(shelf.bags().get(&"left".into()).unwrap()[..], [rope, Item::default()]);
     assert!(shelf.ages().iter().eq([(&cat, &4)]));
     assert_eq!((shelf.cat(), shelf.player(), shelf.notice()), (cat, &Client::NULL, &Ended { who: cat }));
     assert_eq!(shelf.secret(), 42);
