@@ -32,7 +32,7 @@ impl Buffer {
         Buffer { uri, version, file, has_byte_order_mark: spaced.is_some() }
     }
 
-    pub fn apply(&mut self, version: i32, change: Change) {
+    pub fn apply(&mut self, change: Change) {
         let text = match change {
             Change::TextDocumentContentChangeWholeDocument(whole) => whole.text,
             Change::TextDocumentContentChangePartial(part) => {
@@ -45,7 +45,7 @@ impl Buffer {
                 text
             }
         };
-        *self = Buffer::new(self.uri.clone(), version, &text);
+        *self = Buffer::new(self.uri.clone(), self.version, &text);
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use lsp_types::{CompletionItem, CompletionItemKind as Kind, CompletionParams, Documentation};
 
 use super::analysis::Analysis;
+use super::capabilities::Editor;
 use super::repair::{Repaired, repair, statement_before};
 use super::scope::{Candidates, Scope};
 use super::workspace::Workspace;
@@ -27,7 +28,7 @@ const MEMBER_WORDS: &str = "public transient var const void constructor draw rec
 const ITEM_WORDS: &str = "import const param type enum struct message input event exception interface class server \
                           native test new void";
 
-pub fn complete(workspace: &mut Workspace, request: &CompletionParams, markdown: bool) -> Option<Vec<CompletionItem>> {
+pub fn complete(workspace: &mut Workspace, request: &CompletionParams, editor: &Editor) -> Option<Vec<CompletionItem>> {
     let cursor = workspace.cursor(&request.text_document_position_params)?;
     let code = Code::of(cursor.analysis.source(cursor.file));
     let word = code.word_at(cursor.offset)?;
@@ -79,7 +80,7 @@ pub fn complete(workspace: &mut Workspace, request: &CompletionParams, markdown:
         Some(_) if last == "," && before.contains(&"var") => (scope.types(), &[TYPE_WORDS]),
         Some(_) => return None,
     };
-    let mut items = described(candidates, analysis, markdown);
+    let mut items = described(candidates, analysis, editor);
     items.extend(keywords(words));
     for (rank, item) in items.iter_mut().enumerate() {
         item.sort_text = Some(format!("{rank:06}"));
@@ -119,7 +120,7 @@ fn types_after<'a>(
     (types, words)
 }
 
-fn described(candidates: Candidates, analysis: &Analysis, markdown: bool) -> Vec<CompletionItem> {
+fn described(candidates: Candidates, analysis: &Analysis, editor: &Editor) -> Vec<CompletionItem> {
     let mut seen = BTreeSet::new();
     let item = |(name, meaning): (&str, Meaning)| {
         let description = analysis.describe(name, &meaning)?;
@@ -127,12 +128,21 @@ fn described(candidates: Candidates, analysis: &Analysis, markdown: bool) -> Vec
         seen.insert((name.to_owned(), description.parameters.is_some())).then(|| CompletionItem {
             label: name.to_owned(),
             detail: Some(description.declaration()),
-            documentation: description.prose("", markdown).map(Documentation::MarkupContent),
-            kind: Some(description.kind),
+            documentation: description.prose("", editor.completion_markdown).map(Documentation::MarkupContent),
+            kind: Some(if editor.takes_all_completion_kinds { description.kind } else { oldest(description.kind) }),
             ..CompletionItem::default()
         })
     };
     candidates.into_iter().filter_map(item).collect()
+}
+
+/// The nearest kind that every editor knows.
+fn oldest(kind: Kind) -> Kind {
+    match kind {
+        Kind::Struct | Kind::TypeParameter => Kind::Class,
+        Kind::Constant | Kind::EnumMember => Kind::Value,
+        kind => kind,
+    }
 }
 
 fn keywords(lists: &[&str]) -> Vec<CompletionItem> {

@@ -6,6 +6,7 @@
 mod analysis;
 mod buffers;
 mod builtins;
+mod capabilities;
 mod completion;
 mod describe;
 mod diagnostics;

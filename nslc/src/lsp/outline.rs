@@ -5,15 +5,17 @@ use lsp_types::{
 };
 
 use super::buffers::Buffer;
+use super::capabilities::Editor;
 use super::positions;
 use crate::source::{FileId, SourceFile, Span};
 use crate::syntax::ast::{Function, Item, ItemKind, Member, MemberKind, Name, RecordKind, Variable};
 use crate::syntax::parse;
 
-pub fn outline(buffer: &Buffer, as_tree: bool) -> DocumentSymbolResponse {
+pub fn outline(buffer: &Buffer, editor: &Editor) -> DocumentSymbolResponse {
     let (tree, _) = parse(FileId(0), &buffer.file);
-    let symbols: Vec<_> = tree.items.iter().flat_map(|item| Outliner(&buffer.file).item(item)).collect();
-    if as_tree {
+    let symbols: Vec<_> =
+        tree.items.iter().flat_map(|item| Outliner { file: &buffer.file, editor }.item(item)).collect();
+    if editor.takes_symbol_tree {
         return DocumentSymbolResponse::DocumentSymbolList(symbols);
     }
     let mut list = Vec::new();
@@ -21,7 +23,10 @@ pub fn outline(buffer: &Buffer, as_tree: bool) -> DocumentSymbolResponse {
     DocumentSymbolResponse::SymbolInformationList(list)
 }
 
-struct Outliner<'a>(&'a SourceFile);
+struct Outliner<'a> {
+    file: &'a SourceFile,
+    editor: &'a Editor,
+}
 
 impl Outliner<'_> {
     fn item(&self, item: &Item) -> Vec<DocumentSymbol> {
@@ -47,7 +52,7 @@ impl Outliner<'_> {
             ItemKind::Interface(it) => parent(&it.name, Kind::Interface, self.members(&it.members, Kind::Method)),
             ItemKind::Class(class) => parent(&class.name, Kind::Class, self.members(&class.members, Kind::Method)),
             ItemKind::Test(title, _) => {
-                let name = Name { text: format!("test {}", &self.0.text()[title.span.range()]), span: title.span };
+                let name = Name { text: format!("test {}", &self.file.text()[title.span.range()]), span: title.span };
                 vec![self.symbol(&name, Kind::Function, item.span)]
             }
             ItemKind::ImportFile(_) | ItemKind::ImportStandard(_) | ItemKind::New(_) | ItemKind::Error(_) => Vec::new(),
@@ -75,7 +80,7 @@ impl Outliner<'_> {
     }
 
     fn function(&self, function: &Function, kind: Kind, whole: Span) -> DocumentSymbol {
-        let types: Vec<_> = function.parameters.iter().map(|it| &self.0.text()[it.ty.span.range()]).collect();
+        let types: Vec<_> = function.parameters.iter().map(|it| &self.file.text()[it.ty.span.range()]).collect();
         DocumentSymbol { detail: Some(format!("({})", types.join(", "))), ..self.symbol(&function.name, kind, whole) }
     }
 
@@ -84,13 +89,22 @@ impl Outliner<'_> {
         DocumentSymbol {
             name: name.text.clone(),
             detail: None,
-            kind,
+            kind: if self.editor.takes_all_symbol_kinds { kind } else { oldest(kind) },
             tags: None,
             deprecated: None,
-            range: positions::range(self.0, whole.to(name.span).range()),
-            selection_range: positions::range(self.0, name.span.range()),
+            range: positions::range(self.file, whole.to(name.span).range()),
+            selection_range: positions::range(self.file, name.span.range()),
             children: None,
         }
+    }
+}
+
+/// The nearest kind that every editor knows.
+fn oldest(kind: Kind) -> Kind {
+    match kind {
+        Kind::Struct | Kind::Event | Kind::TypeParameter => Kind::Class,
+        Kind::EnumMember => Kind::Constant,
+        kind => kind,
     }
 }
 

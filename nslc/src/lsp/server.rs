@@ -11,6 +11,7 @@ use lsp_types::{
 };
 use serde_json::{Value, from_value, json, to_value};
 
+use super::capabilities::{Editor, introduction};
 use super::diagnostics::Published;
 use super::workspace::Workspace;
 use super::{completion, formatting, hover, navigation, outline, rename, signature};
@@ -30,54 +31,6 @@ pub fn serve(cache: &Path) -> Result<bool, String> {
     drop(connection);
     threads.join().map_err(|cause| format!("cannot talk to the editor: {cause}"))?;
     Ok(was_shut_down)
-}
-
-fn introduction(editor: &Editor) -> Value {
-    let rename = if editor.prepares_renames { json!({ "prepareProvider": true }) } else { json!(true) };
-    json!({
-        "serverInfo": { "name": "nslc", "version": env!("CARGO_PKG_VERSION") },
-        "capabilities": {
-            "textDocumentSync": { "openClose": true, "change": lsp_types::TextDocumentSyncKind::Incremental, "save": true },
-            "hoverProvider": true,
-            "definitionProvider": true,
-            "referencesProvider": true,
-            "documentHighlightProvider": true,
-            "renameProvider": rename,
-            "completionProvider": { "triggerCharacters": ["."] },
-            "signatureHelpProvider": { "triggerCharacters": ["(", ","], "retriggerCharacters": [")"] },
-            "documentSymbolProvider": true,
-            "documentFormattingProvider": true,
-            "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
-        },
-    })
-}
-
-/// What the editor said that it understands.
-pub struct Editor {
-    hover_markdown: bool,
-    completion_markdown: bool,
-    pub signature_markdown: bool,
-    pub takes_label_offsets: bool,
-    takes_symbol_tree: bool,
-    prepares_renames: bool,
-    watches_files: bool,
-}
-
-impl Editor {
-    fn new(capabilities: &Value) -> Editor {
-        let document = &capabilities["textDocument"];
-        let signature = &document["signatureHelp"]["signatureInformation"];
-        let has_markdown = |formats: &Value| formats.as_array().is_some_and(|list| list.contains(&json!("markdown")));
-        Editor {
-            hover_markdown: has_markdown(&document["hover"]["contentFormat"]),
-            completion_markdown: has_markdown(&document["completion"]["completionItem"]["documentationFormat"]),
-            signature_markdown: has_markdown(&signature["documentationFormat"]),
-            takes_label_offsets: signature["parameterInformation"]["labelOffsetSupport"] == true,
-            takes_symbol_tree: document["documentSymbol"]["hierarchicalDocumentSymbolSupport"] == true,
-            prepares_renames: document["rename"]["prepareSupport"] == true,
-            watches_files: capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true,
-        }
-    }
 }
 
 struct Server<'a> {
@@ -153,11 +106,11 @@ impl<'a> Server<'a> {
             }
             "textDocument/completion" => {
                 let request: CompletionParams = from_value(params).map_err(invalid)?;
-                to_value(completion::complete(workspace, &request, editor.completion_markdown))
+                to_value(completion::complete(workspace, &request, editor))
             }
             "textDocument/signatureHelp" => to_value(signature::help(workspace, &position()?, editor)),
             "textDocument/documentSymbol" => {
-                to_value(workspace.buffer(&document()?).map(|it| outline::outline(it, editor.takes_symbol_tree)))
+                to_value(workspace.buffer(&document()?).map(|it| outline::outline(it, editor)))
             }
             "textDocument/formatting" => {
                 to_value(workspace.buffer(&document()?).map_or(Ok(None), formatting::format).map_err(refused)?)

@@ -6,10 +6,10 @@ use lsp_types::{
 };
 
 use super::analysis::Analysis;
+use super::capabilities::Editor;
 use super::describe::Description;
 use super::positions::utf16_length;
 use super::repair::{repair, statement_before};
-use super::server::Editor;
 use super::workspace::Workspace;
 use crate::source::Span;
 use crate::syntax::words::{Code, Token, is_name};

@@ -65,7 +65,8 @@ impl Workspace {
     pub fn change(&mut self, changes: DidChangeTextDocumentParams) {
         let path = identity(&changes.text_document.text_document_identifier.uri);
         let Some(buffer) = self.buffers.get_mut(&path) else { return };
-        changes.content_changes.into_iter().for_each(|change| buffer.apply(changes.text_document.version, change));
+        buffer.version = changes.text_document.version;
+        changes.content_changes.into_iter().for_each(|change| buffer.apply(change));
         self.project.text_changed(&path);
         self.analyses.retain(|_, analysis| analysis.file(&path).is_none());
     }

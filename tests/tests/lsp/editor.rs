@@ -42,7 +42,8 @@ impl Editor {
         }
         let document = json!({
             "hover": { "contentFormat": ["markdown"] },
-            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": { "valueSet": [] } },
+            "completion": { "completionItemKind": { "valueSet": [] } },
             "signatureHelp": { "signatureInformation": { "parameterInformation": { "labelOffsetSupport": true } } },
         });
         editor.initialise(json!({ "rootUri": editor.uri(""), "capabilities": { "textDocument": document } }));

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::editor::{CURSOR, Editor};
+use crate::editor::{CURSOR, Editor, list};
 
 fn code(outcome: Result<Value, Value>) -> Value {
     outcome.unwrap_err()["code"].clone()
@@ -25,6 +25,10 @@ fn an_end_without_a_shutdown_is_a_failure() {
     editor.notify("exit", Value::Null);
     assert_eq!(editor.hang_up(), Some(1));
     assert_eq!(Editor::with_files(&[]).hang_up(), Some(1));
+
+    let mut editor = Editor::silent();
+    editor.notify("exit", Value::Null);
+    assert_eq!(editor.hang_up(), Some(1));
 
     let mut editor = Editor::with_files(&[]);
     editor.send("not JSON");
@@ -55,6 +59,20 @@ fn a_plain_editor_gets_plain_answers() {
     assert_eq!(editor.ask("signatureHelp")["signatures"][0]["parameters"][0]["label"], "int n");
     assert_eq!(editor.ask("documentSymbol")[1]["containerName"], "C");
     assert_eq!(editor.told[0]["params"]["registrations"][0]["method"], "workspace/didChangeWatchedFiles");
+}
+
+#[test]
+fn an_editor_gets_only_the_kinds_that_it_knows_and_the_format_that_it_prefers() {
+    const LAST_OF_THE_FIRST_VERSION: u64 = 18;
+    let mut editor = Editor::silent();
+    let document = json!({ "hover": { "contentFormat": ["plaintext", "markdown"] } });
+    editor.initialise(json!({ "capabilities": { "textDocument": document } }));
+    editor.show("main.nsl", "enum E { A } struct S { } message M { } type T = S; const N = 1; int f() { return ‸N; }");
+    for method in ["documentSymbol", "completion"] {
+        let newest = list(&editor.ask(method)).map(|item| item["kind"].as_u64().unwrap()).max().unwrap();
+        assert!(newest <= LAST_OF_THE_FIRST_VERSION, "{method}: {newest}");
+    }
+    assert_eq!(editor.ask("hover")["contents"]["kind"], "plaintext");
 }
 
 #[test]
