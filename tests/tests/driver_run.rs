@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -42,8 +43,14 @@ impl NewWorld {
         command.finish().success().stdout_is(&self.output)
     }
 
-    /// `run`, with a shell script in the place of cargo. The script finds the real one in `$REAL_CARGO`.
     fn run_with_cargo(&self, script: &str) -> Command {
+        let mut nslc = self.with_cargo(script);
+        nslc.args(["run", "world.nsl"]);
+        nslc
+    }
+
+    /// `nslc`, with a shell script in the place of cargo. The script finds the real one in `$REAL_CARGO`.
+    fn with_cargo(&self, script: &str) -> Command {
         let cargo = self.scratch.write("tools/cargo", "");
         // A file that this process had open for writing could not be run while another test forks.
         Command::new("cp")
@@ -53,7 +60,7 @@ impl NewWorld {
             .success();
         fs::set_permissions(&cargo, fs::Permissions::from_mode(0o755)).unwrap();
         let path = format!("{}:{}", cargo.parent().unwrap().display(), env::var("PATH").unwrap());
-        let mut nslc = self.run();
+        let mut nslc = self.scratch.nslc();
         nslc.env("PATH", path).env("REAL_CARGO", on_path("cargo")).env("SCRATCH", self.scratch.path());
         nslc
     }
@@ -115,6 +122,60 @@ fn the_cargo_settings_of_the_users_project_do_not_reach_the_build() {
     nslc.env_remove("RUSTUP_TOOLCHAIN").env("CARGO_TARGET_DIR", world.scratch.path().join("target"));
     world.assert_runs(nslc.env("CARGO_BUILD_TARGET", "absent").env("RUSTFLAGS", "--absent"));
     assert!(!world.scratch.path().join("target").exists());
+}
+
+#[test]
+fn relative_paths_in_the_variables_of_cargo_start_from_the_users_folder() {
+    let world = NewWorld::new();
+    let mut nslc =
+        world.run_with_cargo(r#"printf '%s\n' "$TMPDIR" "$RUSTC" "$RUSTC_WRAPPER" > "$SCRATCH/seen"; exit 1"#);
+    let folder = fs::canonicalize(world.scratch.path()).unwrap();
+    symlink(on_path("rustc"), folder.join("tools/rustc")).unwrap();
+    nslc.env("TMPDIR", "tools").env("RUSTC", "tools/rustc").env("RUSTC_WRAPPER", "bare");
+    nslc.finish().exits_with(2).stderr_has("cargo could not build");
+    assert_eq!(world.scratch.read("seen"), format!("{0}/tools\n{0}/tools/rustc\nbare\n", folder.display()));
+}
+
+#[test]
+fn all_executables_share_one_build_of_the_runtime() {
+    // `cargo tree` gets the options of the build that choose the crates and their features.
+    let script = r#"
+        for word; do shift; case $word in build|--profile=*|--message-format=*) ;; *) set -- "$@" "$word";; esac; done
+        "$REAL_CARGO" tree "$@" --edges normal,build --prefix none --format '{p} {f}' > "$SCRATCH/tree"; exit 1"#;
+    let world = NewWorld::new();
+    let crates = |nslc: &mut Command| {
+        nslc.finish().exits_with(2);
+        let is_shared = |line: &&str| !line.starts_with("nsl_world ") && !line.starts_with("nsl-host ");
+        world
+            .scratch
+            .read("tree")
+            .replace(" (*)", "")
+            .lines()
+            .filter(is_shared)
+            .map(str::to_owned)
+            .collect::<BTreeSet<_>>()
+    };
+    let standalone = crates(&mut world.run_with_cargo(script));
+    assert!(standalone.iter().any(|line| line.starts_with("nsl-runtime ")), "{standalone:?}");
+    for command in ["serve", "build"] {
+        let larger = crates(world.with_cargo(script).args([command, "world.nsl"]));
+        assert!(larger.len() > standalone.len());
+        assert_eq!(Vec::from_iter(standalone.difference(&larger)), [""; 0], "`{command}` compiles these again");
+    }
+}
+
+#[test]
+fn braces_in_the_path_of_the_cache_are_no_template() {
+    let world = NewWorld::new();
+    let script = r#"
+        while [ "$1" != --config ]; do shift; done; settings=$2
+        while [ "$1" != --manifest-path ]; do shift; done
+        "$REAL_CARGO" metadata --no-deps --format-version 1 --config "$settings" "$1" "$2" > "$SCRATCH/seen"; exit 1"#;
+    let mut nslc = world.run_with_cargo(script);
+    nslc.env("NSL_CACHE_DIR", "{cache}").env("CARGO_BUILD_BUILD_DIR", "/absent").finish().exits_with(2);
+    let seen: serde_json::Value = serde_json::from_str(&world.scratch.read("seen")).unwrap();
+    assert!(seen["build_directory"].as_str().unwrap().contains("{cache}"));
+    assert_eq!(seen["build_directory"], seen["target_directory"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::error::{Error, Result};
@@ -14,8 +14,9 @@ const RUSTC_STACK_BYTES: usize = 256 << 20;
 
 /// Starts of the names of variables that are meant for the user's own builds. They would change what a world's
 /// key stands for, or compile the runtime anew.
-const IGNORED_VARIABLES: [&str; 8] = [
+const IGNORED_VARIABLES: [&str; 9] = [
     "CARGO_BUILD_INCREMENTAL",
+    "CARGO_BUILD_RUSTC_WORKSPACE_WRAPPER",
     "CARGO_BUILD_RUSTFLAGS",
     "CARGO_BUILD_TARGET",
     "CARGO_ENCODED_RUSTFLAGS",
@@ -24,6 +25,12 @@ const IGNORED_VARIABLES: [&str; 8] = [
     "RUSTC_WORKSPACE_WRAPPER",
     "RUSTFLAGS",
 ];
+
+/// Variables that name folders. A relative path in one starts from the user's folder, which the tools do not run in.
+const FOLDER_VARIABLES: [&str; 3] = ["CARGO_HOME", "RUSTUP_HOME", "TMPDIR"];
+
+/// Likewise for programs, where a bare name is sought on the `PATH` instead.
+const PROGRAM_VARIABLES: [&str; 4] = ["CARGO_BUILD_RUSTC", "CARGO_BUILD_RUSTC_WRAPPER", "RUSTC", "RUSTC_WRAPPER"];
 
 pub struct Toolchain {
     /// All that `rustc -vV` says.
@@ -37,8 +44,8 @@ impl Toolchain {
     pub fn find(cache: &Path) -> Result<Toolchain> {
         // rustup and cargo look for settings in every folder above the current one, and the root has none above.
         let neutral_folder = cache.ancestors().last().unwrap_or(cache).to_owned();
-        let mut rustc = rustc();
-        let output = rustc.arg("-vV").current_dir(&neutral_folder).output().map_err(cannot_start(&rustc))?;
+        let mut rustc = rustc(&neutral_folder);
+        let output = rustc.arg("-vV").output().map_err(cannot_start(&rustc))?;
         let identity = String::from_utf8_lossy(&output.stdout).into_owned();
         let field = |name: &str| identity.lines().find_map(|line| line.strip_prefix(name));
         let (Some(host), Some(release)) = (field("host: "), field("release: ")) else {
@@ -55,8 +62,8 @@ impl Toolchain {
 
     /// Fails unless Rust's standard library for a target is installed.
     pub fn require_target(&self, target: &str) -> Result<()> {
-        let mut rustc = rustc();
-        rustc.args(["--print", "target-libdir", "--target", target]).current_dir(&self.neutral_folder);
+        let mut rustc = rustc(&self.neutral_folder);
+        rustc.args(["--print", "target-libdir", "--target", target]);
         let output = rustc.output().map_err(cannot_start(&rustc))?;
         if Path::new(String::from_utf8_lossy(&output.stdout).trim_end()).is_dir() {
             return Ok(());
@@ -67,26 +74,37 @@ impl Toolchain {
         )))
     }
 
-    /// cargo, with all that it makes going into `target`.
+    /// cargo, with `target` as its target folder.
     pub fn cargo(&self, target: &Path) -> Command {
-        let mut cargo = Command::new("cargo");
+        let mut cargo = tool("cargo".into(), &self.neutral_folder);
         for (name, _) in env::vars_os() {
             if IGNORED_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start)) {
                 cargo.env_remove(name);
             }
         }
-        cargo
-            .current_dir(&self.neutral_folder)
-            .env("CARGO_TARGET_DIR", target)
-            .env("CARGO_BUILD_BUILD_DIR", target)
-            .env("RUST_MIN_STACK", RUSTC_STACK_BYTES.to_string())
-            .stdin(Stdio::null());
+        cargo.env("CARGO_TARGET_DIR", target).env("RUST_MIN_STACK", RUSTC_STACK_BYTES.to_string()).stdin(Stdio::null());
         cargo
     }
 }
 
-fn rustc() -> Command {
-    Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
+fn rustc(folder: &Path) -> Command {
+    let chosen = ["RUSTC", "CARGO_BUILD_RUSTC"].into_iter().find_map(program_in);
+    tool(chosen.unwrap_or_else(|| "rustc".into()), folder)
+}
+
+/// A program that runs in `folder`, and still finds what the user's variables name.
+fn tool(program: PathBuf, folder: &Path) -> Command {
+    let folders = FOLDER_VARIABLES.map(|name| Some((name, path::absolute(env::var_os(name)?).ok()?)));
+    let programs = PROGRAM_VARIABLES.map(|name| Some((name, program_in(name)?)));
+    let mut command = Command::new(program);
+    command.current_dir(folder).envs(folders.into_iter().chain(programs).flatten());
+    command
+}
+
+fn program_in(variable: &str) -> Option<PathBuf> {
+    let program = PathBuf::from(env::var_os(variable)?);
+    let is_bare = program.file_name() == Some(program.as_os_str());
+    if is_bare { Some(program) } else { path::absolute(program).ok() }
 }
 
 /// For `map_err` on starting rustc or cargo.

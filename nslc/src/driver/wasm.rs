@@ -1,7 +1,7 @@
 //! How a world is compiled for the browser.
 
 use std::env;
-use std::path::Path;
+use std::path::{self, Path};
 
 use toml_writer::ToTomlValue;
 
@@ -43,7 +43,8 @@ extern "C" fn nsl_poll() -> u32 {
 /// cargo's settings for the target. Every player gets the module, so it names no folder of this machine.
 pub fn settings(cache: &Path) -> String {
     let mut flags = vec!["-Cstrip=symbols".to_owned(), format!("-Clink-arg=-zstack-size={STACK_BYTES}")];
-    let folders = [env::home_dir(), env::var_os("CARGO_HOME").map(Into::into), Some(cache.into())];
+    let cargo_home = env::var_os("CARGO_HOME").and_then(|folder| path::absolute(folder).ok());
+    let folders = [env::home_dir(), cargo_home, Some(cache.into())];
     let folders = folders.iter().flatten().filter_map(|folder| folder.to_str());
     flags.extend(folders.map(|folder| format!("--remap-path-prefix={folder}=")));
     format!("\n[target.{TARGET}]\nrustflags = {}\n", flags.to_toml_value())
