@@ -93,8 +93,8 @@ pub(crate) mod testing {
     }
 
     /// Asserts that the lines ending in a mark like `// E0301` or `// E0301: words` have that diagnostic, with
-    /// those words in its message, notes or hint, and that there is no other. A warning, or a refusal of what is
-    /// not available, is ignored unless its code is marked somewhere.
+    /// those words in its message, notes or hint, and that there is no other. A warning is ignored unless its
+    /// code is marked somewhere.
     #[track_caller]
     pub fn assert_marked(source: &str) {
         assert_marked_files(&[("main.nsl", source)]);
@@ -108,8 +108,7 @@ pub(crate) mod testing {
             marks.extend((1..).zip(file.text().lines()).filter_map(|(line, text)| Some((id, line, mark(text)?))));
         }
         let counts = |diagnostic: &&Diagnostic| {
-            let id = diagnostic.code.id;
-            (diagnostic.is_error() && !id.starts_with("E09")) || marks.iter().any(|(_, _, (code, _))| *code == id)
+            diagnostic.is_error() || marks.iter().any(|(_, _, (code, _))| *code == diagnostic.code.id)
         };
         let mut faults = Vec::new();
         let mut unmet = marks.clone();

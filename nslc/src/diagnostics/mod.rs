@@ -31,7 +31,7 @@ pub enum Severity {
 }
 
 /// A kind of mistake. The hundreds say which pass finds it: 1 syntax, 2 names, 3 types, 4 effects and flow,
-/// 5 native files, and 9 what is not available.
+/// and 5 native files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Code {
     /// `E` for an error or `W` for a warning, then four digits.

@@ -2,19 +2,7 @@
 
 use super::writer::{Blanks, Writer};
 use crate::syntax::concrete::{Node, Rule};
-
-/// Binary operators, loosest first.
-const LEVELS: &[&[&str]] = &[
-    &["or", "||"],
-    &["and", "&&"],
-    &["==", "!=", "<", "<=", ">", ">="],
-    &["|"],
-    &["^"],
-    &["&"],
-    &["<<", ">>", ">>>"],
-    &["+", "-"],
-    &["*", "/", "%"],
-];
+use crate::syntax::precedence::Precedence;
 
 impl Writer<'_> {
     pub(super) fn expression(&mut self, parts: &[Node], parent: Rule) {
@@ -49,10 +37,7 @@ impl Writer<'_> {
     }
 
     fn operation(&mut self, parts: &[Node], levels: isize) {
-        let level = |part: &Node| {
-            let operator = Some(self.text(part)).filter(|_| part.rule == Rule::infix)?;
-            LEVELS.iter().position(|level| level.contains(&operator))
-        };
+        let level = |part: &Node| (part.rule == Rule::infix).then(|| Precedence::of_infix(self.text(part)));
         match parts.iter().filter_map(level).min() {
             Some(loosest) => self.chain(parts, &places(parts, |part| level(part) == Some(loosest)), levels),
             None => self.operand(parts, levels),

@@ -6,9 +6,8 @@
 use la_arena::{Arena, Idx};
 
 use crate::effects::Precomputed;
-use crate::program::{
-    BinaryOp, Builtin, Change, ClassId, Conversion, EnumId, FunctionId, Method, RecordId, Type, UnaryOp,
-};
+pub use crate::program::Literal;
+use crate::program::{BinaryOp, Builtin, Change, ClassId, Conversion, FunctionId, Method, RecordId, Type, UnaryOp};
 use crate::source::FileId;
 
 pub type VarId = Idx<Var>;
@@ -149,15 +148,6 @@ pub enum ExprKind {
     Apply(Op, Vec<Expr>),
     /// Binds the variables in order, for the sake of the last expression.
     With(Vec<(VarId, Expr)>, Box<Expr>),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Literal {
-    Bool(bool),
-    Int(i64),
-    Float(i64),
-    String(String),
-    Member(EnumId, usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

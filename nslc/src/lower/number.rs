@@ -7,22 +7,6 @@ use la_arena::{ArenaMap, Idx};
 use crate::effects::Effects;
 use crate::program::{Class, ClassKind, Enum, Function, Name, Origin, Program, Record, RecordId};
 
-/// In the order of their numbers in the runtime.
-const BUILT_IN_RECORDS: [&str; 13] = [
-    "NullReference",
-    "MissingObject",
-    "NotReady",
-    "IndexOutOfBounds",
-    "MissingKey",
-    "DivideByZero",
-    "BadArgument",
-    "Unreachable",
-    "Ended",
-    "ClientJoined",
-    "ClientLeft",
-    "ClientDeparted",
-    "ClientArrived",
-];
 /// The numbers below this are kept for built-in records.
 const FIRST_OWN_RECORD: usize = 64;
 
@@ -34,6 +18,7 @@ pub struct Numbers {
     pub routines: Order<Function>,
     /// Without the built-in ones.
     pub own_records: Order<Record>,
+    /// These go in the order in which the program has them.
     built_in_records: ArenaMap<RecordId, usize>,
 }
 
@@ -71,15 +56,12 @@ impl Numbers {
         });
         let (built_in, own): (Vec<_>, Vec<_>) =
             program.records.iter().partition(|(_, record)| record.name.origin == Origin::BuiltIn);
-        let built_in_number = |record: &Record| {
-            BUILT_IN_RECORDS.iter().position(|&name| name == record.name.text).expect("the runtime has this record")
-        };
         Numbers {
             enums: Order::by(program.enums.iter().map(|(id, _)| id), |id| key(&program.enums[id].name)),
             classes,
             routines,
             own_records: Order::by(own.iter().map(|&(id, _)| id), |id| key(&program.records[id].name)),
-            built_in_records: built_in.into_iter().map(|(id, record)| (id, built_in_number(record))).collect(),
+            built_in_records: built_in.into_iter().map(|(id, _)| id).zip(0..).collect(),
         }
     }
 

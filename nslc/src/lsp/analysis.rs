@@ -77,18 +77,9 @@ impl Analysis {
     pub fn parts(&self, owner: &Type) -> impl Iterator<Item = Meaning> {
         let count = match owner {
             Type::Enum(id) => self.program().enums[*id].members.len(),
-            _ => self.built_in_parts(owner).len() + self.fields(owner).len(),
+            _ => owner.built_in_parts().len() + self.fields(owner).len(),
         };
         (0..count).map(|place| Meaning::Part(owner.clone(), place))
-    }
-
-    pub fn built_in_parts(&self, owner: &Type) -> &'static [&'static str] {
-        match owner {
-            Type::Vec2 => &["x", "y"],
-            Type::Vec3 => &["x", "y", "z"],
-            Type::Client => &["name"],
-            _ => &[],
-        }
     }
 
     pub fn fields(&self, owner: &Type) -> &[Field] {

@@ -91,7 +91,7 @@ impl Analysis {
                 constructor.parameters?
             }
             Type::Record(_) => self.written_fields(ty).map(|field| self.field(field, &field.name.text)).collect(),
-            Type::Vec2 | Type::Vec3 => self.built_in_parts(ty).iter().map(|part| format!("float {part}")).collect(),
+            Type::Vec2 | Type::Vec3 => ty.built_in_parts().iter().map(|part| format!("float {part}")).collect(),
             Type::Int | Type::Float => vec!["number x".to_owned()],
             _ => return None,
         };

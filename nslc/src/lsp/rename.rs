@@ -143,9 +143,8 @@ fn bindings(analysis: &Analysis) -> impl Iterator<Item = (Span, Option<usize>)> 
     analysis.names.iter().map(move |(span, meaning)| (*span, rank(meaning)))
 }
 
-/// Leaves out the refusals of what is not available, since that code has been understood.
 fn errors(analysis: &Analysis) -> impl Iterator<Item = &Diagnostic> {
-    analysis.checked.diagnostics.iter().filter(|found| found.is_error() && !found.code.id.starts_with("E09"))
+    analysis.checked.diagnostics.iter().filter(|found| found.is_error())
 }
 
 fn place(analysis: &Analysis, span: Span) -> String {

@@ -90,7 +90,7 @@ impl<'a> Scope<'a> {
             _ => self.is_server_code() || !analysis.is_server_only(member),
         };
         let mut members = self.named(analysis.parts(owner).chain(self.methods(owner)).filter(is_in_reach));
-        members.extend(analysis.built_in_parts(owner).iter().copied().zip(analysis.parts(owner)));
+        members.extend(owner.built_in_parts().iter().copied().zip(analysis.parts(owner)));
         members.extend(built_in(builtins::methods(owner), Meaning::BuiltInMethod(owner.clone())));
         members
     }

@@ -58,6 +58,41 @@ impl Type {
     pub fn is_reference(&self) -> bool {
         matches!(self, Type::Class(_) | Type::Interface(_) | Type::Object)
     }
+
+    /// The names of the fields that no declaration lists.
+    pub fn built_in_parts(&self) -> &'static [&'static str] {
+        match self {
+            Type::Vec2 => &["x", "y"],
+            Type::Vec3 => &["x", "y", "z"],
+            Type::Client => &["name"],
+            _ => &[],
+        }
+    }
+}
+
+impl Program {
+    /// A type as a program would write it.
+    pub(crate) fn describe(&self, ty: &Type) -> String {
+        let name = match ty {
+            Type::Bool => "bool",
+            Type::Int => "int",
+            Type::Float => "float",
+            Type::String => "string",
+            Type::Vec2 => "vec2",
+            Type::Vec3 => "vec3",
+            Type::Array(element) => return format!("{}[]", self.describe(element)),
+            Type::Map(key, value) => return format!("map<{}, {}>", self.describe(key), self.describe(value)),
+            Type::Enum(id) => &self.enums[*id].name.text,
+            Type::Record(id) => &self.records[*id].name.text,
+            Type::Class(id) => &self.classes[*id].name.text,
+            Type::Interface(id) => &self.interfaces[*id].name.text,
+            Type::Object => "object",
+            Type::Client => "client",
+            Type::Void => "void",
+            Type::Error => "?",
+        };
+        name.to_owned()
+    }
 }
 
 /// A declared name, with where it stands and its `///` comment.

@@ -6,11 +6,13 @@
 mod builtin;
 mod code;
 mod declarations;
+mod literal;
 mod mention;
 mod walk;
 
 pub use builtin::*;
 pub use code::*;
 pub use declarations::*;
+pub use literal::Literal;
 pub use mention::*;
 pub use walk::*;

@@ -118,10 +118,9 @@ impl Names<'_> {
             self.globals[Origin::BuiltIn as usize].provide(name, symbol);
         }
 
-        for (vector, components) in [(Type::Vec2, &["x", "y"][..]), (Type::Vec3, &["x", "y", "z"])] {
-            self.provide_parts(vector, components.iter().copied());
+        for owner in [Type::Vec2, Type::Vec3, Type::Client] {
+            self.provide_parts(owner.clone(), owner.built_in_parts().iter().copied());
         }
-        self.provide_parts(Type::Client, ["name"].into_iter());
 
         let exceptions = EXCEPTIONS.map(|name| (name, RecordKind::Exception, Vec::new()));
         let who = ("who", Type::Client);
@@ -133,6 +132,7 @@ impl Names<'_> {
             ("ClientArrived", vec![who, ("controls", Type::Array(Type::Object.into()))]),
         ];
         let messages = messages.map(|(name, fields)| (name, RecordKind::Message, fields));
+        // Their order gives them the numbers that the runtime and stored data have, so a new one must come last of all.
         for (name, kind, fields) in exceptions.into_iter().chain(messages) {
             let typed_fields = fields.iter().map(|(name, ty)| built_in_field(name, ty.clone())).collect();
             let record = Type::Record(records.alloc(Record { name: built_in_name(name), kind, fields: typed_fields }));

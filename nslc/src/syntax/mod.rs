@@ -15,6 +15,7 @@ mod explain;
 mod grammar;
 mod load;
 mod parse;
+pub(crate) mod precedence;
 mod report;
 mod scan;
 mod tokens;

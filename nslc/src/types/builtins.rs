@@ -1,6 +1,7 @@
 //! Calls of built-in functions.
 
-use super::calls::{SERVER_ONLY, wrong_count};
+use super::arguments::wrong_count;
+use super::calls::SERVER_ONLY;
 use super::operand::Operand;
 use super::operators::{is_number, is_vector};
 use super::{Checker, array_of, error, typed};

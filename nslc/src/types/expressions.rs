@@ -160,6 +160,7 @@ impl Checker<'_> {
             Type::Enum(id) => {
                 format!("name a member, as in `{name}.{}`", self.program.enums[*id].members.first()?.text)
             }
+            Type::String => "`str(x)` turns any value into text".to_owned(),
             Type::Array(_) => "write an array as in `[1, 2]`".to_owned(),
             Type::Map(..) => format!("a variable starts out empty: `var {name} table;`"),
             _ => return None,

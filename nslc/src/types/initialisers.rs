@@ -5,10 +5,9 @@
 
 use std::collections::HashMap;
 
-use super::fold::Known;
 use super::{Checker, Context, Site};
 use crate::diagnostics::Code;
-use crate::program::{Expr, Type};
+use crate::program::{Expr, Literal, Type};
 use crate::resolve::{Declarations, Slot};
 use crate::source::Span;
 use crate::syntax::ast;
@@ -138,7 +137,7 @@ impl Checker<'_> {
         let mistake = |span: Span, message: String| FRAME_RATE.at(span, message).note("`FPS` sets the frame rate");
         if !matches!(fps.ty, Type::Int | Type::Error) {
             self.report(mistake(fps.name.span, format!("`FPS` is an `int`, not `{}`", self.describe(&fps.ty))));
-        } else if let Some(Known::Int(rate)) = self.fold(&fps.value)
+        } else if let Some(&Literal::Int(rate)) = self.fold(&fps.value).as_deref()
             && !FRAME_RATES.contains(&rate)
         {
             let message = format!("`FPS` is {rate}, but must be from {} to {}", FRAME_RATES.start(), FRAME_RATES.end());

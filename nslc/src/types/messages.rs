@@ -165,7 +165,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The arms of a `receive` or a `try`. Only the first for each type is kept, since no other can run.
+    /// The arms of a `receive` or a `try`. One that can never run is kept, since every rule holds for it too.
     fn handlers(
         &mut self,
         arms: &[ast::Handler],
@@ -182,9 +182,8 @@ impl Checker<'_> {
             self.context.scope.close_block(start);
 
             let first = record.map_or(arm.ty.span, |record| *first_arms.entry(record).or_insert(arm.ty.span));
-            if first == arm.ty.span {
-                handlers.push(Handler { record, binding, body, span: arm.span });
-            } else {
+            handlers.push(Handler { record, binding, body, span: arm.span });
+            if first != arm.ty.span {
                 let message = format!("this block never runs, because an earlier one takes every `{}`", arm.ty.text);
                 self.report(HANDLED_TWICE.at(arm.ty.span, message).secondary(first, "taken here"));
             }
@@ -228,6 +227,21 @@ mod tests {
             }
             class Guard { void execute() { wait Hit; } void later() { receive Steer { } } }
             class Typo { void execute() { wait Hael; } } // E0201
+            ",
+        );
+    }
+
+    #[test]
+    fn a_block_that_never_runs_keeps_to_the_rules_all_the_same() {
+        assert_marked(
+            "
+            class C {
+                constructor() {
+                    try { } catch NotReady { } catch NotReady {
+                        yield; // E0403
+                    }
+                }
+            }
             ",
         );
     }

@@ -3,8 +3,10 @@
 //! A mistake is reported once and leaves [`Type::Error`] behind, which fits everywhere. That type never
 //! stands inside another: an array of it is itself an error.
 
+mod arguments;
 mod builtins;
 mod calls;
+mod construction;
 mod convert;
 mod describe;
 mod expressions;

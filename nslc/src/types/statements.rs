@@ -9,7 +9,6 @@ use crate::diagnostics::Code;
 use crate::program::{
     BinaryOp, Block, Builtin, Expr, ExprKind, Local, LocalId, LocalKind, RecordKind, Stmt, StmtKind, Type,
 };
-use crate::resolve::Symbol;
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -134,13 +133,6 @@ impl Checker<'_> {
     }
 
     fn call_statement(&mut self, syntax: &ast::Expr) -> StmtKind {
-        // `emit (Boom());` reads as a call, which it is only where there is such a function.
-        if let ast::ExprKind::Call(name, arguments) = &syntax.kind
-            && let ("emit", [event]) = (name.text.as_str(), &arguments[..])
-            && matches!(self.names.callee(name, &self.context.scope), None | Some(Symbol::Constant(_)))
-        {
-            return self.emit(event, None, syntax.span);
-        }
         let call = self.operand_or_void(syntax);
         let call = self.close(call);
         let only_computes = match &call.kind {
@@ -317,6 +309,7 @@ mod tests {
             event Boom { }
             void f() { emit (Boom()); }
             void g() { emit (1); } // E0331
+            void h() { for ;; emit (Boom()) { } } // E0201
             class C { void emit(int n) { emit(n); emit Boom(); } }
             ",
         );

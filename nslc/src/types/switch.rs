@@ -6,7 +6,7 @@ use super::describe::listed;
 use super::fold::Known;
 use super::{Checker, error};
 use crate::diagnostics::Code;
-use crate::program::{Builtin, EnumId, Expr, ExprKind, LocalKind, Node, Sought, StmtKind, Type};
+use crate::program::{Builtin, EnumId, Expr, ExprKind, Literal, LocalKind, Node, Sought, StmtKind, Type};
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -101,7 +101,8 @@ impl Checker<'_> {
     fn check_coverage(&mut self, id: EnumId, seen: &HashMap<Known, Span>, span: Span) {
         let enumeration = &self.program.enums[id];
         if seen.len() < enumeration.members.len() && self.context.is_complete {
-            let members = (0..).zip(&enumeration.members).filter(|(place, _)| !seen.contains_key(&Known::Int(*place)));
+            let members =
+                (0..).zip(&enumeration.members).filter(|(place, _)| !seen.contains_key(&Literal::Member(id, *place)));
             let members = listed(members.map(|(_, member)| format!("`{}`", member.text)));
             let message = format!("this `switch` on `{}` has no case for {members}", enumeration.name.text);
             self.report(NOT_COVERED.at(span, message).hint("add what is missing, or `default { }`"));
@@ -127,6 +128,21 @@ mod tests {
                 switch tema { case Blue { } } // E0201
             }
             ",
+        );
+    }
+
+    #[test]
+    fn labels_that_only_a_world_works_out_may_turn_out_equal() {
+        assert_marked(
+            r#"
+            int one() { return 1; }
+            const int CALLED = one();
+            void f(int n, string s) {
+                const int drawn = rand(2);
+                switch n { case 1, CALLED, drawn, int(1.0), abs(1), true ? 1 : 2, 1 / 0 { } }
+                switch s { case "ab", "a" + "b" { } }
+            }
+            "#,
         );
     }
 

@@ -12,28 +12,9 @@ use crate::source::Span;
 use crate::syntax::ast::*;
 use crate::syntax::codes::{CHAINED_COMPARISON, FOREIGN, INCOMPLETE, PAST_LIMIT, UNEXPECTED};
 use crate::syntax::grammar::{Children, Node, Rule};
+use crate::syntax::precedence::Precedence;
 
 type Parts<'text> = Peekable<Pairs<'text, Rule>>;
-
-/// Loosest first.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Precedence {
-    Anything,
-    Conditional,
-    Or,
-    And,
-    Not,
-    Comparison,
-    BitOr,
-    BitXor,
-    BitAnd,
-    Shift,
-    Sum,
-    Product,
-    Cast,
-    Prefix,
-    Postfix,
-}
 
 /// An expression under construction.
 struct Tree {
@@ -253,15 +234,7 @@ fn precedence(operator: &Node) -> Precedence {
         (Rule::cast, _) => Precedence::Cast,
         (Rule::question, _) => Precedence::Conditional,
         (Rule::colon, _) => Precedence::Anything,
-        (_, "*" | "/" | "%") => Precedence::Product,
-        (_, "+" | "-") => Precedence::Sum,
-        (_, "<<" | ">>" | ">>>") => Precedence::Shift,
-        (_, "&") => Precedence::BitAnd,
-        (_, "^") => Precedence::BitXor,
-        (_, "|") => Precedence::BitOr,
-        (_, "and" | "&&") => Precedence::And,
-        (_, "or" | "||") => Precedence::Or,
-        _ => Precedence::Comparison,
+        (_, symbol) => Precedence::of_infix(symbol),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::syntax::grammar::Node;
 
 impl Builder<'_, '_> {
     pub(super) fn number(&mut self, written: &str, negative: bool, span: Span) -> ExprKind {
-        number(&written.replace('_', ""), negative, span).unwrap_or_else(|diagnostic| {
+        number(written, negative, span).unwrap_or_else(|diagnostic| {
             self.error(*diagnostic);
             ExprKind::Error
         })
@@ -41,12 +41,13 @@ impl Builder<'_, '_> {
     }
 }
 
-fn number(digits: &str, negative: bool, span: Span) -> Result<ExprKind, Box<Diagnostic>> {
+fn number(written: &str, negative: bool, span: Span) -> Result<ExprKind, Box<Diagnostic>> {
     let sign = if negative { "-" } else { "" };
     let malformed = |hint| Box::new(BAD_NUMBER.at(span, "this is not a number").hint(hint));
     let out_of_range =
         |kind, hint| Box::new(OUT_OF_RANGE.at(span, format!("this number does not fit in {kind}")).hint(hint));
 
+    let digits = &without_separators(written).ok_or_else(|| malformed("a `_` stands between two digits: `1_000`"))?;
     if let Some(hex) = digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {
         if hex.is_empty() || !hex.bytes().all(|digit| digit.is_ascii_hexdigit()) {
             return Err(malformed("after `0x` come the digits 0 to 9 and A to F"));
@@ -74,6 +75,17 @@ fn number(digits: &str, negative: bool, span: Span) -> Result<ExprKind, Box<Diag
             "numbers look like `12`, `0xFF`, `1.5`, `1e3` or `0.5f`, and a name cannot start with a digit",
         )),
     }
+}
+
+/// `None` unless each run of `_` has a digit on both sides.
+fn without_separators(written: &str) -> Option<String> {
+    let radix = if written.starts_with("0x") || written.starts_with("0X") { 16 } else { 10 };
+    let is_digit = |character: char| character.is_digit(radix);
+    let separates = |(at, _)| {
+        let (before, after) = written.split_at(at);
+        before.ends_with('_') || (before.ends_with(is_digit) && after.trim_start_matches('_').starts_with(is_digit))
+    };
+    written.match_indices('_').all(separates).then(|| written.replace('_', ""))
 }
 
 /// The character that the text after a backslash stands for, and how many bytes of that text the escape takes.

@@ -44,6 +44,7 @@ fn operators_bind_as_the_table_says() {
 #[test]
 fn literals_have_their_values() {
     assert_expressions(&[
+        ("[1__0, 007, 1_0.0_0e0_0 == 10f]", "(array 10 7 (== 42949672960q 42949672960q))"),
         ("[1_000, 0xFF, 0xffff_ffff_ffff_ffff, 0x1e+1]", "(array 1000 255 -1 (+ 30 1))"),
         ("[-9223372036854775808, 9223372036854775807]", "(array -9223372036854775808 9223372036854775807)"),
         ("a ? .5 : 1.", "(? a 2147483648q 4294967296q)"),
@@ -99,7 +100,7 @@ fn contextual_keywords_are_told_from_names() {
 #[test]
 fn any_unreserved_word_is_a_name_everywhere() {
     let program = "
-        struct W { W W; W[] a, W; } message W { } enum W { W } type W = W; const W W = W; param W = 1;
+        struct W { W W; W[] a, W; W a, int b; W a, W b; } message W { } enum W { W } type W = W; const W W = W; param W = 1;
         W W(W W, inout W a) { var W W = W(W.W), W; W = W; W++; W[W].W(W); for W in W { } return new W(); }
         W[] a() { try { } catch W as W { } switch W { case W { } } }
         interface W { public var W W; W a(); receives W; }
