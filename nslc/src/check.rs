@@ -1,38 +1,13 @@
 //! The passes from a program's files to its typed, checked form.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use crate::checked::Checked;
 use crate::diagnostics::{self, Diagnostic};
-use crate::effects::{self, Effects};
 use crate::fingerprint::fingerprint;
-use crate::program::{Mention, Program};
-use crate::source::{FileId, Loader, Sources};
-use crate::syntax::{self, Loaded, ParsedFile, UnreadableMain};
-use crate::{emit, flow, lints, types};
-
-/// All that is known about a program. Only one without errors can be compiled.
-#[derive(Debug)]
-pub struct Checked {
-    pub sources: Sources,
-    /// What the loader calls each of the sources.
-    pub identities: Vec<PathBuf>,
-    pub files: Vec<ParsedFile>,
-    /// Errors and warnings, by file and position.
-    pub diagnostics: Vec<Diagnostic>,
-    pub program: Program,
-    pub mentions: Vec<Mention>,
-    pub effects: Effects,
-    /// The Rust files that [`Body::Native`](crate::program::Body::Native) counts.
-    pub natives: Vec<FileId>,
-    /// Tells this program from others, in snapshots and between machines.
-    pub fingerprint: u128,
-}
-
-impl Checked {
-    pub fn has_errors(&self) -> bool {
-        has_errors(&self.diagnostics)
-    }
-}
+use crate::source::Loader;
+use crate::syntax::{self, Loaded, UnreadableMain};
+use crate::{effects, emit, flow, lints, types};
 
 /// Reads and checks the program whose main file is at `main`.
 ///
@@ -44,7 +19,7 @@ pub fn check(main: &Path, loader: &dyn Loader) -> Result<Checked, UnreadableMain
 
     // Every name has a meaning, every expression a type, and every conversion is explicit.
     let (program, mentions) = types::check(&loaded.sources, &loaded.files, &mut diagnostics);
-    let is_whole = !has_errors(&diagnostics);
+    let is_whole = !diagnostics.iter().any(Diagnostic::is_error);
 
     // Nothing is changed, suspended or revealed where that is forbidden, and constants have an order.
     let effects = effects::analyse(&program, &mut diagnostics);
@@ -63,10 +38,6 @@ pub fn check(main: &Path, loader: &dyn Loader) -> Result<Checked, UnreadableMain
     }
     diagnostics::sort(&mut diagnostics);
     Ok(Checked { sources, identities, files, diagnostics, program, mentions, effects, natives, fingerprint })
-}
-
-fn has_errors(diagnostics: &[Diagnostic]) -> bool {
-    diagnostics.iter().any(Diagnostic::is_error)
 }
 
 /// For the tests of every pass.

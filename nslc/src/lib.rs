@@ -5,36 +5,32 @@
 
 #[doc(hidden)]
 pub mod check;
+mod checked;
 #[doc(hidden)]
 pub mod diagnostics;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod driver;
-#[doc(hidden)]
-pub mod effects;
+mod effects;
 #[doc(hidden)]
 pub mod emit;
 #[doc(hidden)]
 pub mod fingerprint;
-#[doc(hidden)]
-pub mod flow;
+mod flow;
 #[cfg(feature = "cli")]
 mod fmt;
 #[doc(hidden)]
 pub mod limits;
-#[doc(hidden)]
-pub mod lints;
+mod lints;
 mod lower;
 #[cfg(feature = "cli")]
 mod lsp;
 #[doc(hidden)]
 pub mod package;
-#[doc(hidden)]
-pub mod program;
+mod program;
 mod resolve;
 #[doc(hidden)]
 pub mod source;
 #[doc(hidden)]
 pub mod syntax;
-#[doc(hidden)]
-pub mod types;
+mod types;

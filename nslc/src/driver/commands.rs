@@ -13,7 +13,7 @@ use super::product::{Mode, Product};
 use super::supervisor::Successor;
 use super::watch::watch;
 use super::{executable, restart, runtime, terminal};
-use crate::check::Checked;
+use crate::checked::Checked;
 use crate::emit::{self, RustModule};
 use crate::package::{self, Compilation, CrateName, DiskLoader, MODULE_PATH, Package};
 use crate::source::Loader;

@@ -1,8 +1,8 @@
 use std::fmt::Write;
 
 use super::{Effects, Precomputed};
-use crate::check::Checked;
 use crate::check::testing::{assert_marked, checked};
+use crate::checked::Checked;
 use crate::diagnostics::Diagnostic;
 use crate::program::{FunctionId, Program};
 

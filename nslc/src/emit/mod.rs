@@ -34,7 +34,7 @@ use self::exprs::Ungroup;
 use self::names::Names;
 pub(crate) use self::natives::check_natives;
 pub use self::natives::{Author, RustFile};
-use crate::check::Checked;
+use crate::checked::Checked;
 use crate::effects::Effects;
 use crate::lower::{Lowered, lower};
 use crate::program::{FunctionId, Name, Program};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::positions;
-use crate::check::Checked;
+use crate::checked::Checked;
 use crate::program::{ClassKind, Field, Function, Local, Meaning, Name, Origin, Program, Type};
 use crate::source::{FileId, SourceFile, Span};
 use crate::syntax::ast::{self, ItemKind, MemberKind, TypeKind};

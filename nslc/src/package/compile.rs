@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::{panic, thread};
 
-use crate::check::{Checked, check};
+use crate::check::check;
+use crate::checked::Checked;
 use crate::diagnostics::Diagnostic;
 use crate::source::{Loader, Sources};
 use crate::syntax::UnreadableMain;
