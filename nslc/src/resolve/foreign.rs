@@ -55,6 +55,9 @@ pub(super) fn foreign_name(name: &str) -> Option<&'static str> {
         "Input" | "Keyboard" | "KeyCode" | "KeyEvent" => {
             "a player's keys arrive as messages: `import std.controls;`, and `receive` its `Arrows` or `KeyDown`"
         }
+        "pointer" | "mouse" | "mouseX" | "mouseY" | "mousePosition" => {
+            "the pointer arrives as messages: `import std.controls;`, and `receive` its `PointerMove` or `PointerDown`"
+        }
         "Color" | "Colors" => COLORS,
         "Graphics" | "Gizmos" | "GUI" | "drawCircle" | "drawLine" | "drawRect" | "drawString" | "fillOval"
         | "fillRect" | "draw_circle" | "draw_line" | "draw_polygon" | "draw_rect" | "draw_string" => {
@@ -67,6 +70,23 @@ pub(super) fn foreign_name(name: &str) -> Option<&'static str> {
         "delta" | "deltaTime" | "Time" => "every frame lasts `1.0 / FPS` seconds",
         _ => return None,
     })
+}
+
+/// What to write for a function of another language that is a method of a collection here.
+pub(super) fn function_as_method(name: &str) -> Option<String> {
+    let call = match name {
+        "pop" | "clear" | "sort" | "reverse" | "shuffle" => format!("items.{name}()"),
+        "push" | "remove" | "contains" | "indexOf" => format!("items.{name}(x)"),
+        "append" => "items.push(x)".to_owned(),
+        "insert" => "items.insert(i, x)".to_owned(),
+        "removeAt" => "items.removeAt(i)".to_owned(),
+        "slice" => "items.slice(from, to)".to_owned(),
+        "keys" | "values" => format!("table.{name}()"),
+        "has" => "table.has(key)".to_owned(),
+        "split" => "words.split(separator)".to_owned(),
+        _ => return None,
+    };
+    Some(format!("call it as a method: `{call}`"))
 }
 
 /// What to write for a field or method that a built-in type has in another language.
@@ -82,6 +102,11 @@ pub(super) fn foreign_member(owner: &Type, name: &str) -> Option<String> {
         (_, "dot" | "cross" | "lerp" | "rotate") if is_vector => return Some(format!("write `{name}(v, …)`")),
         (Type::Array(_), "add" | "append" | "pushback") => "write `push`",
         (Type::Array(_), "get" | "set" | "at") => "write `a[i]`",
+        (Type::Array(_), "first" | "front") => "write `a[0]`",
+        (Type::Array(_), "last" | "back" | "peek") => "write `a[len(a) - 1]`",
+        (Type::Array(_), "shift" | "popfront") => "write `removeAt(0)`",
+        (Type::Array(_), "addall" | "extend" | "concat") => "write `a += b;`",
+        (Type::Array(_), "join") => "add the elements to a string in a `for`; `str(a)` gives `[1, 2]`",
         (Type::Array(_), "find") => "write `indexOf`",
         (_, "zero") if is_vector => "write `vec2(0, 0)` or `vec3(0, 0, 0)`",
         (Type::Class(_) | Type::Interface(_), "send" | "sendmessage") => "write `send(target, Hit(4));`",

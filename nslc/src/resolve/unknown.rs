@@ -1,6 +1,6 @@
 //! Errors for names that mean nothing, or the wrong kind of thing.
 
-use super::foreign::{foreign_member, foreign_name, foreign_type};
+use super::foreign::{foreign_member, foreign_name, foreign_type, function_as_method};
 use super::{Names, Scope, Symbol};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::program::Type;
@@ -80,7 +80,7 @@ impl Names<'_> {
         let advice = match wanted {
             Wanted::Type => foreign_type(text),
             Wanted::Value => self.enum_with_member.get(text).map(|owner| format!("write `{owner}.{text}`")),
-            Wanted::Function => None,
+            Wanted::Function => function_as_method(text),
         };
         let import = || module_that_declares(text).map(|module| format!("add `import std.{module};` to the file"));
         let hint = advice.or_else(import).or_else(|| {
@@ -207,6 +207,26 @@ mod tests {
                 print(table.containsKey(1)); // E0204: write `has`
                 print(Math.sqrt(2)); // E0201: stand alone
                 print(any.health); // E0204: cast it first
+                print(items.last()); // E0204: `a[len(a) - 1]`
+                print(items.join(table)); // E0204: in a `for`
+                sort(items); // E0201: `items.sort()`
+                print(keys(table)); // E0201: `table.keys()`
+                print(pointer()); // E0201: `PointerMove`
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn an_enum_that_is_used_as_a_list_asks_for_an_array() {
+        assert_marked(
+            "
+            enum Suit { Spades, Hearts }
+            void f(int n) {
+                for suit in Suit { } // E0205: list them in an array
+                print(Suit.values()); // E0325: list them in an array
+                print(Suit(n)); // E0325: list them in an array
+                print(n as Suit); // E0320: list them in an array
             }
             ",
         );

@@ -91,13 +91,11 @@ impl Checker<'_> {
             },
             Target::Type(ty) => {
                 let message = format!("`{}` is a type, and methods are called on values", self.describe(&ty));
-                let mistake = NOT_CALLABLE.at(target.span, message);
-                self.reject_call(
-                    mistake.hint("a function that needs no object stands outside any class"),
-                    None,
-                    arguments,
-                    span,
-                )
+                let hint = match ty {
+                    Type::Enum(_) => self.how_to_make(&ty, &self.describe(&ty)),
+                    _ => Some("a function that needs no object stands outside any class".to_owned()),
+                };
+                self.reject_call(NOT_CALLABLE.at(target.span, message).maybe_hint(hint), None, arguments, span)
             }
             Target::Value(target) if target.ty == Type::Error => self.reject_call(None, Some(target), arguments, span),
             Target::Value(target) if target.ty.is_reference() => self.call_through(target, name, arguments, span),

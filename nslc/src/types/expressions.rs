@@ -158,7 +158,8 @@ impl Checker<'_> {
             Type::Record(_) | Type::Vec2 | Type::Vec3 => format!("build one with `{name}(…)`"),
             Type::Class(_) => format!("create an object with `new {name}(…)`"),
             Type::Enum(id) => {
-                format!("name a member, as in `{name}.{}`", self.program.enums[*id].members.first()?.text)
+                let first = &self.program.enums[*id].members.first()?.text;
+                format!("name a member, as in `{name}.{first}`; to loop over them or pick one, list them in an array")
             }
             Type::String => "`str(x)` turns any value into text".to_owned(),
             Type::Array(_) => "write an array as in `[1, 2]`".to_owned(),

@@ -147,6 +147,7 @@ impl Checker<'_> {
             let hint = match ty {
                 Type::Int | Type::Float if word == "as" => Some(format!("write `{}(x)`", self.describe(&ty))),
                 Type::String if word == "as" => Some("write `str(x)`".to_owned()),
+                Type::Enum(_) if word == "as" => self.how_to_make(&ty, &self.describe(&ty)),
                 _ => None,
             };
             let message = format!("`{word}` needs a class or an interface, not `{}`", self.describe(&ty));
