@@ -237,3 +237,26 @@ test("--watch opens one page, which comes back after each save", async (t) => {
   assert.equal(await stranger.ended, 2);
   assert.match(stranger.stderr, /a different program/);
 });
+
+test("texts take up room, and shapes that stand still do not glide when another goes", async (t) => {
+  const page = await join(t, await play(t).url());
+  const seen = await page.evaluate(async (root) => {
+    const { Stage } = await import(`${root}play/stage.js`);
+    const { boundsOf, CIRCLE, TEXT } = await import(`${root}shared/scene.js`);
+    const plain = { color: 0xff, stroke: null, anchor: null, before: null };
+    const stage = new Stage(document.body.appendChild(document.createElement("canvas")));
+    const show = (/** @type {number} */ frame, /** @type {number[]} */ places) => {
+      const owner = { idLow: 1, idHigh: 0, shapes: /** @type {object[]} */ ([]) };
+      owner.shapes = places.map((x) => ({ ...plain, kind: CIRCLE, numbers: [x, 0, 1], owner }));
+      stage.show({ frame, camera: null, objects: [owner], world: owner.shapes }, 1000 * frame);
+      return stage.scene.world.map((/** @type {{ before: number[] | null }} */ shape) => shape.before?.[0]);
+    };
+    show(1, [1, 2, 3, 4]);
+    const boxes = [0, 1].map((align) => boundsOf([{ kind: TEXT, numbers: [0, 0, 10, align], text: "some words" }]));
+    return { glidesFrom: show(2, [1.5, 3, 4]), boxes };
+  }, page.url());
+  assert.deepEqual(seen.glidesFrom, [1, 3, 4]);
+  const [left, right] = seen.boxes;
+  assert.ok(left.width > 30 && left.width < 100, `a width of ${left.width}`);
+  assert.deepEqual([left.x, right.x, left.y, left.height], [left.width / 2, -left.width / 2, 0, 10]);
+});

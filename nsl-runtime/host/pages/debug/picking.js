@@ -1,6 +1,6 @@
 // Which objects are drawn at a point.
 
-import { CIRCLE, LINE, POLYGON, RECT } from "../shared/scene.js";
+import { CIRCLE, LINE, POLYGON, RECT, rectOf, TEXT } from "../shared/scene.js";
 
 /** @import { Drawn, Shape } from "../shared/scene.js" */
 
@@ -24,9 +24,13 @@ function toSegment(n, from, to, x, y) {
  * @param {number} x
  * @param {number} y
  */
-function toEdge({ kind, numbers: n }, x, y) {
+function toEdge(shape, x, y) {
+  const { kind, numbers: n } = shape;
   if (kind === LINE) return toSegment(n, 0, 2, x, y);
-  if (kind === RECT) return Math.max(n[0] - x, x - n[0] - n[2], n[1] - y, y - n[1] - n[3]);
+  if (kind === RECT || kind === TEXT) {
+    const [left, top, width, height] = rectOf(shape);
+    return Math.max(left - x, x - left - width, top - y, y - top - height);
+  }
   if (kind !== POLYGON) return Math.sqrt((x - n[0]) ** 2 + (y - n[1]) ** 2) - (kind === CIRCLE ? n[2] : 0);
   let [nearest, isInside] = [Infinity, false];
   for (let to = 0, from = n.length - 2; to < n.length; from = to, to += 2) {

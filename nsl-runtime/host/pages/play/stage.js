@@ -104,9 +104,11 @@ export class Stage {
         index ??= new Map(old.objects.map((it) => [keyOf(it), it]));
         earlier = index.get(keyOf(object));
       }
-      for (let i = 0; earlier && i < Math.min(object.shapes.length, earlier.shapes.length); i++) {
-        const [from, to] = [earlier.shapes[i], object.shapes[i]];
-        if (!isSameShape(from, to)) continue;
+      if (!earlier) return;
+      const partners = partnersOf(object.shapes, earlier.shapes);
+      for (let i = 0; i < object.shapes.length; i++) {
+        const [from, to] = [partners[i], object.shapes[i]];
+        if (!from || !isSameShape(from, to)) continue;
         const { before, numbers } = from;
         const distance = Math.hypot(to.numbers[0] - numbers[0], to.numbers[1] - numbers[1]);
         if (distance * (to.anchor ? 1 : this.view.scale) > jump) continue;
@@ -167,7 +169,24 @@ export class Stage {
 }
 
 /**
- * Whether two shapes in the same place of an object's list are likely to be one thing.
+ * For each of an object's shapes, the earlier one that it may be. When some have come or gone, the others have new
+ * places in the list, so those that look as they did are paired first, and the rest in order.
+ * @param {Shape[]} shapes
+ * @param {Shape[]} earlier
+ * @returns {(Shape | undefined)[]}
+ */
+function partnersOf(shapes, earlier) {
+  if (shapes.length === earlier.length) return earlier;
+  const lookOf = (/** @type {Shape} */ { kind, color, numbers: n }) => `${kind} ${color} ${n[0]} ${n[1]} ${n[2]}`;
+  const byLook = new Map(earlier.map((shape) => [lookOf(shape), shape]));
+  const still = shapes.map((shape) => byLook.get(lookOf(shape)));
+  const taken = new Set(still);
+  const others = earlier.filter((shape) => !taken.has(shape)).values();
+  return still.map((shape) => shape ?? others.next().value);
+}
+
+/**
+ * Whether two shapes of an object that have been paired are likely to be one thing.
  * @param {Shape} from
  * @param {Shape} to
  */

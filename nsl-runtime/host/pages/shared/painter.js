@@ -1,6 +1,6 @@
 // Paints scenes on a canvas.
 
-import { CIRCLE, DOT, LINE, POLYGON, RECT, TEXT } from "./scene.js";
+import { CIRCLE, DOT, FONT, FONT_SIZE, LINE, POLYGON, RECT, TEXT, widthOf } from "./scene.js";
 
 /**
  * @import { Area, Scene, Shape } from "./scene.js"
@@ -11,8 +11,6 @@ const GROUND = 0x10141cff;
 const DOT_RADIUS = 3;
 /** With more shapes than this in view, dots are small squares, which paint many times faster. */
 const CROWD = 2000;
-/** Text is set in this size and then scaled, since each new size of a font is costly. */
-const FONT_SIZE = 32;
 
 /** @param {number} color As 0xRRGGBBAA. */
 export function cssColor(color) {
@@ -88,7 +86,7 @@ export class Painter {
     const { context } = this;
     context.setTransform(this.#density, 0, 0, this.#density, 0, 0);
     Object.assign(context, { globalAlpha: 1, lineCap: "round", lineJoin: "round" });
-    Object.assign(context, { font: `${FONT_SIZE}px system-ui, sans-serif`, textAlign: "left", textBaseline: "middle" });
+    Object.assign(context, { font: FONT, textAlign: "left", textBaseline: "middle" });
     for (const color of scene.background === null ? [GROUND] : [GROUND, scene.background]) {
       context.fillStyle = cssColor(color);
       context.fillRect(0, 0, this.width + 1, this.height + 1);
@@ -184,7 +182,7 @@ export class Painter {
     context.save();
     context.transform(zoom, 0, 0, zoom, x, y);
     context.lineWidth /= zoom;
-    context[isOutline ? "strokeText" : "fillText"](text, align === 0 ? 0 : -align * context.measureText(text).width, 0);
+    context[isOutline ? "strokeText" : "fillText"](text, -align * widthOf(text), 0);
     context.restore();
   }
 }

@@ -7,6 +7,10 @@ export const LINE = 3;
 export const POLYGON = 4;
 export const TEXT = 5;
 
+/** Text is set in this size and then scaled, since each new size of a font is costly. */
+export const FONT_SIZE = 32;
+export const FONT = `${FONT_SIZE}px system-ui, sans-serif`;
+
 /** How many numbers each kind has, a polygon aside. */
 const NUMBERS = [2, 3, 4, 4, 0, 4];
 
@@ -111,8 +115,36 @@ export function idOf({ idHigh, idLow }) {
   return idHigh.toString(16).padStart(8, "0") + idLow.toString(16).padStart(8, "0");
 }
 
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+ruler.font = FONT;
+/** Measuring is slow, and most texts are the same in the next scene. */
+const widths = /** @type {Map<string, number>} */ (new Map());
+const MOST_WIDTHS = 50_000;
+
 /**
- * The rectangle around some shapes, if there are any. Dots and texts count as points.
+ * At `FONT_SIZE`.
+ * @param {string} text
+ */
+export function widthOf(text) {
+  const width = widths.get(text) ?? ruler.measureText(text).width;
+  if (widths.size >= MOST_WIDTHS) widths.clear();
+  widths.set(text, width);
+  return width;
+}
+
+/**
+ * The corner and the size of the rectangle that a text or a rectangle takes up.
+ * @param {Shape} shape
+ */
+export function rectOf({ kind, numbers, text }) {
+  if (kind !== TEXT) return numbers;
+  const [x, y, size, align] = numbers;
+  const width = (widthOf(text) * size) / FONT_SIZE;
+  return [x - align * width, y - size / 2, width, size];
+}
+
+/**
+ * The rectangle around some shapes, if there are any. Dots count as points.
  * @param {Shape[]} shapes
  * @returns {Area | null}
  */
@@ -124,15 +156,19 @@ export function boundsOf(shapes) {
     right = Math.max(right, x);
     bottom = Math.max(bottom, y);
   };
-  for (const { kind, numbers: n } of shapes) {
+  for (const shape of shapes) {
+    const { kind, numbers: n } = shape;
     if (kind === LINE || kind === POLYGON) {
       for (let i = 0; i < n.length; i += 2) include(n[i], n[i + 1]);
     } else if (kind === CIRCLE) {
       include(n[0] - n[2], n[1] - n[2]);
       include(n[0] + n[2], n[1] + n[2]);
-    } else {
+    } else if (kind === DOT) {
       include(n[0], n[1]);
-      if (kind === RECT) include(n[0] + n[2], n[1] + n[3]);
+    } else {
+      const [x, y, width, height] = rectOf(shape);
+      include(x, y);
+      include(x + width, y + height);
     }
   }
   if (left > right) return null;
