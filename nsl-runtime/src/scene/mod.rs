@@ -13,7 +13,7 @@ use std::ops::Range;
 use nsl_std::Str;
 
 pub use self::controls::{Controls, Gesture};
-pub use self::paint::{Viewer, class_color, draw, draw_client, draw_region};
+pub use self::paint::{Viewer, class_colors, draw, draw_client, draw_region};
 use crate::id::Ref;
 use crate::output::Fault;
 

@@ -10,6 +10,7 @@ use crate::id::Ref;
 use crate::net;
 use crate::object::Status;
 use crate::region::Region;
+use crate::schema::Schema;
 use crate::simulation::Simulation;
 use crate::step::with_deep_stack;
 use crate::store::Store;
@@ -18,6 +19,11 @@ use crate::store::Store;
 /// it can be set for the game alone.
 const OBJECT_STEPS: u64 = 1_000_000;
 const CLASS_STEPS: u64 = 20_000_000;
+
+const PALETTE: [i64; 12] = [
+    0x4fc3f7, 0xffb74d, 0x81c784, 0xf06292, 0xfff176, 0xba68c8, 0x4db6ac, 0xff8a65, 0x7986cb, 0xc5e1a5, 0xe57373,
+    0xb0bec5,
+];
 
 /// Who is looking. The default is nobody in particular, who sees every object and controls none.
 #[derive(Clone, Debug, Default)]
@@ -61,13 +67,21 @@ pub fn draw_region(world: &Simulation, name: &str, viewer: &Viewer) -> Scene {
     scene
 }
 
-/// The colour in which a class without a `draw` block is drawn.
-pub fn class_color(name: &str) -> Color {
-    const PALETTE: [i64; 12] = [
-        0x4fc3f7, 0xffb74d, 0x81c784, 0xf06292, 0xfff176, 0xba68c8, 0x4db6ac, 0xff8a65, 0x7986cb, 0xc5e1a5, 0xe57373,
-        0xb0bec5,
-    ];
-    css_color(PALETTE[(xxh3_64(name.as_bytes()) % PALETTE.len() as u64) as usize])
+/// For each class, the colour in which it is drawn if it has no `draw` block. That follows from its name, so that it
+/// outlasts edits, unless an earlier class has it. No colour comes twice before all have come.
+pub fn class_colors(schema: &Schema) -> Vec<Color> {
+    let mut is_taken = [false; PALETTE.len()];
+    let colors = schema.classes.iter().map(|class| {
+        if !is_taken.contains(&false) {
+            is_taken.fill(false);
+        }
+        let mut place = (xxh3_64(class.name.as_bytes()) % PALETTE.len() as u64) as usize;
+        while std::mem::replace(&mut is_taken[place], true) {
+            place = (place + 1) % PALETTE.len();
+        }
+        css_color(PALETTE[place])
+    });
+    colors.collect()
 }
 
 fn draw_store(store: &Store, viewer: &Viewer, scene: &mut Scene) {
@@ -86,7 +100,7 @@ fn draw_store(store: &Store, viewer: &Viewer, scene: &mut Scene) {
     let mut lane = Lane { canvas: Some(Box::new(canvas)), ..Lane::default() };
     let mut environment = Environment::for_query(store.frame, &store.rules, &store.directory);
     environment.frame = store.frame;
-    let colors = store.rules.class_names.iter().map(|name| class_color(name));
+    let colors = class_colors(store.program.schema()).into_iter();
     let classes = colors.map(|color| ClassAccount { color, steps_left: CLASS_STEPS }).collect();
     let mut painter = Painter { store, scene, classes, ranks: [0; 2] };
     environment.within(store.horizon.as_ref()).with_context(&mut lane, |cx| {

@@ -1,6 +1,6 @@
 //! Answers that need no world: the program, how far the first pass has got, and the marks.
 
-use nsl_runtime::scene::class_color;
+use nsl_runtime::scene::class_colors;
 use nsl_runtime::schema::ClassKind;
 use serde_json::{Value as Json, json};
 
@@ -15,9 +15,10 @@ const MOST_BUCKETS: u64 = 10_000;
 
 pub fn program(debugger: &Debugger, question: &Question<'_>) -> Answer<Response> {
     let program = question.recording.program;
-    let classes = program.schema().classes.iter().filter(|class| class.kind != ClassKind::Test).map(|class| {
-        json!({ "name": class.name, "isServer": class.kind == ClassKind::Server, "color": class_color(class.name) })
-    });
+    let classes = program.schema().classes.iter().zip(class_colors(program.schema()));
+    let classes = classes.filter(|(class, _)| class.kind != ClassKind::Test).map(
+        |(class, color)| json!({ "name": class.name, "isServer": class.kind == ClassKind::Server, "color": color }),
+    );
     let sources = program.sources().iter().map(|(name, text)| json!({ "name": name, "text": text }));
     Ok(Response::json(&json!({
         "session": debugger.session,

@@ -41,8 +41,10 @@ fn objects_are_drawn_in_object_order_and_the_world_stays_as_it_was() {
     let saved = world.save().unwrap();
     let scene = scene::draw(&world, &Viewer::default());
     assert_eq!(classes(&scene), ["Speck", "Ball", "Poster", "Seer", "Seer"]);
-    assert_eq!(scene.shapes[0], plain(Form::Dot { at: [1.0, 2.0] }, scene::class_color("Speck")));
-    assert_eq!(scene.shapes[1], plain(Form::Circle { center: [3.0, 4.0], radius: 5.0 }, scene::class_color("Ball")));
+    let colors = scene::class_colors(Gallery::PROGRAM.schema());
+    let color_of = |place: usize| colors[usize::from(scene.objects[place].id.class())];
+    assert_eq!(scene.shapes[0], plain(Form::Dot { at: [1.0, 2.0] }, color_of(0)));
+    assert_eq!(scene.shapes[1], plain(Form::Circle { center: [3.0, 4.0], radius: 5.0 }, color_of(1)));
     let under = |form, color, stroke| Shape { stroke, layer: -3, ..plain(form, color) };
     let label = Form::Text { at: [-4.0, 0.0], size: 12.0, align: 1.0, text: "null".into() };
     let poster = [

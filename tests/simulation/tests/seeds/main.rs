@@ -1,10 +1,22 @@
 //! Seeded scenarios on the samples, the conformance programs and generated programs.
 
 mod corpus;
+mod eights;
 
+use std::collections::BTreeSet;
+
+use nsl_runtime::scene::class_colors;
 use nsl_simulation::{run_seeds, seeds};
 
 use self::corpus::CORPUS;
+
+#[test]
+fn no_two_classes_share_a_colour_while_there_are_enough() {
+    for (title, program) in CORPUS {
+        let colors = class_colors(program.schema());
+        assert_eq!(BTreeSet::from_iter(&colors).len(), colors.len().min(12), "{title}");
+    }
+}
 
 #[test]
 fn clients_agree_with_the_server_on_every_program() {
