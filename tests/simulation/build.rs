@@ -34,7 +34,8 @@ fn main() -> Outcome {
 fn compile_corpus() -> Outcome {
     let folder = PathBuf::from(env::var("OUT_DIR")?);
     let (copies, mut list) = (folder.join("copies"), String::new());
-    for sample in [programs_in("samples")?, vec!["samples/sheepdog/world/pasture.nsl".into()]].concat() {
+    let in_folders = ["samples/eights/eights.nsl", "samples/sheepdog/world/pasture.nsl"].map(String::from);
+    for sample in programs_in("samples")?.into_iter().chain(in_folders) {
         list += &compile(&sample, &Path::new(ROOT).join(&sample));
     }
     copy_folder(&Path::new(ROOT).join("tests/conformance/run"), &copies)?;

@@ -1,4 +1,4 @@
-//! The programs and commands in docs/multiplayer.md, and the scripted players of the arena sample.
+//! The programs and commands in docs/multiplayer.md, and the scripted players of the samples.
 
 use std::fs;
 
@@ -29,4 +29,11 @@ fn the_arena_verifies_with_its_scripted_players() {
     let arguments = "verify samples/arena.nsl --inputs samples/arena.jsonl --frames 300 --events";
     let finished = nslc().current_dir(workspace_dir()).args(arguments.split(' ')).finish().success();
     finished.stdout_has("bob joins").stdout_has(") to bob").stdout_has("Downed(").stdout_has("ann leaves with");
+}
+
+#[test]
+fn the_card_game_verifies_with_its_scripted_players() {
+    let arguments = "verify samples/eights/eights.nsl --inputs samples/eights/players.jsonl --frames 1800";
+    let finished = nslc().current_dir(workspace_dir()).args(arguments.split(' ')).finish().success();
+    finished.stdout_has("Table 1: ").stdout_has(" wins");
 }

@@ -20,8 +20,8 @@ fn assert_no_warnings(program: &Path) {
 }
 
 #[track_caller]
-fn assert_clean_and_passing(folder: &str) {
-    for program in programs(folder) {
+fn assert_clean_and_passing(programs: Vec<PathBuf>) {
+    for program in programs {
         assert_no_warnings(&program);
         let finished = nslc().arg("test").arg(&program).finish().success();
         assert!(finished.stdout.starts_with("ok "), "the program has no test\n{finished}");
@@ -30,17 +30,18 @@ fn assert_clean_and_passing(folder: &str) {
 
 #[test]
 fn each_module_passes_its_own_tests() {
-    assert_clean_and_passing("nsl-std/modules");
+    assert_clean_and_passing(programs("nsl-std/modules"));
 }
 
 #[test]
 fn the_modules_agree_with_brute_force() {
-    assert_clean_and_passing("tests/modules");
+    assert_clean_and_passing(programs("tests/modules"));
 }
 
 #[test]
 fn each_sample_passes_its_own_tests() {
-    assert_clean_and_passing("samples");
+    assert_clean_and_passing(programs("samples"));
+    assert_clean_and_passing(vec![workspace_dir().join("samples/eights/eights.nsl")]);
 }
 
 #[test]
