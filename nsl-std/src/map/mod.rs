@@ -15,7 +15,7 @@ use tree::{Entries, Node};
 ///
 /// Finding or changing an entry takes logarithmic time, even in a shared map.
 // The hidden methods are for generated code, and leave Rust's usual names free. Finding an entry costs only the walk of
-// the key. One that fails changes nothing and copies nothing.
+// the key. One that fails changes nothing.
 pub struct Map<K, V> {
     root: Node<K, V>,
     count: usize,
@@ -108,9 +108,7 @@ impl<K: Value, V: Value> Map<K, V> {
     #[doc(hidden)]
     #[inline]
     pub fn try_get_mut(&mut self, key: &K, budget: &mut Budget) -> Result<&mut V, Error> {
-        if !self.has(key, budget)? {
-            return fail(Error::MissingKey);
-        }
+        budget.walk_value(key)?;
         self.root.get_mut(key).ok_or(Error::MissingKey)
     }
 

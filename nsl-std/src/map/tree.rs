@@ -140,10 +140,17 @@ impl<K: Clone + Ord, V: Clone> Node<K, V> {
     /// Takes the upper half of a full node, with its lower bound.
     fn split_if_full(&mut self) -> Option<(K, Node<K, V>)> {
         (self.width() == FULL).then(|| match self {
-            Node::Leaf(entries) => (entries[FULL / 2].0.clone(), Node::Leaf(entries.drain(FULL / 2..).collect())),
-            Node::Branch(nodes) => (nodes[FULL / 2].0.clone(), Node::Branch(nodes.drain(FULL / 2..).collect())),
+            Node::Leaf(entries) => (entries[FULL / 2].0.clone(), Node::Leaf(upper_half(entries))),
+            Node::Branch(nodes) => (nodes[FULL / 2].0.clone(), Node::Branch(upper_half(nodes))),
         })
     }
+}
+
+/// It has room to fill up again.
+fn upper_half<T: Clone>(full: &mut EcoVec<T>) -> EcoVec<T> {
+    let mut upper = EcoVec::with_capacity(FULL);
+    upper.extend(full.drain(FULL / 2..));
+    upper
 }
 
 #[inline]
