@@ -6,7 +6,7 @@
 
 use std::any::Any;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use quinn::congestion::{Controller, ControllerFactory, CubicConfig};
 use quinn_proto::RttEstimator;
@@ -59,13 +59,43 @@ impl Controller for Floored {
     }
 }
 
+/// quinn sends datagrams before the stream, which would fall ever further behind if they filled the window. So they
+/// get a quarter of it.
+#[derive(Default)]
+pub struct DatagramShare {
+    /// When those that were sent will have been earned.
+    settled: Option<Instant>,
+}
+
+impl DatagramShare {
+    pub fn admits(&mut self, bytes: usize, window: u64, round_trip: Duration, now: Instant) -> bool {
+        let settled = self.settled.map_or(now, |settled| settled.max(now));
+        let has_room = settled <= now + round_trip;
+        if has_room {
+            self.settled = Some(settled + round_trip.mul_f64(4.0 * bytes as f64 / window as f64));
+        }
+        has_room
+    }
+}
+
+#[test]
+fn datagrams_get_a_quarter_of_the_window() {
+    let bytes_in_fifty_round_trips = |size| {
+        let (mut share, start) = (DatagramShare::default(), Instant::now());
+        let times = (0..1000).map(|frame| start + Duration::from_millis(10 * frame));
+        times.filter(|&now| share.admits(size, 12_000, Duration::from_millis(200), now)).count() * size
+    };
+    assert_eq!(bytes_in_fifty_round_trips(100), 100_000);
+    assert!((150_000..=154_000).contains(&bytes_in_fifty_round_trips(1000)));
+}
+
 #[test]
 fn losses_shrink_a_window_to_the_initial_one_and_no_further() {
     let start = Instant::now();
     let mut controllers =
         [Arc::new(CubicConfig::default()).build(start, 1200), Arc::new(CubicWithFloor).build(start, 1200)];
     for second in 1..=20 {
-        let now = start + std::time::Duration::from_secs(second);
+        let now = start + Duration::from_secs(second);
         controllers.iter_mut().for_each(|controller| controller.on_congestion_event(now, now, false, 1200));
     }
     assert_eq!(controllers.map(|controller| controller.window()), [2400, 12_000]);

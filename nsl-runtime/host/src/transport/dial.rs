@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io;
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -93,7 +93,11 @@ impl Target {
         Err(failure)
     }
 
-    async fn shake_hands(&self, place: SocketAddr, board: &Board) -> io::Result<Link> {
+    async fn shake_hands(&self, mut place: SocketAddr, board: &Board) -> io::Result<Link> {
+        // A server may print such an address, which quinn refuses and only some systems take for their own.
+        if place.ip().is_unspecified() {
+            place.set_ip(if place.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+        }
         let (host, limits) = (&self.address.host, &board.limits);
         if let Security::Quic(config) = &self.security {
             let connecting = board.quic.for_reaching(place.ip())?.connect_with(config.clone(), place, host);

@@ -10,6 +10,7 @@ use nsl_runtime::net::Packet;
 use tokio::sync::{Notify, Semaphore};
 use tokio::time::{Instant, sleep, sleep_until};
 
+use super::congestion::DatagramShare;
 use super::hub::News;
 use super::link::{Link, Reader, Writer};
 use super::throttle::Allowance;
@@ -35,6 +36,7 @@ pub struct LineLimits {
 pub struct Line {
     limits: LineLimits,
     datagrams: Option<quinn::Connection>,
+    datagram_share: RefCell<DatagramShare>,
     queue: RefCell<Vec<Vec<u8>>>,
     /// In the queue, or being written.
     unsent_bytes: Cell<usize>,
@@ -51,6 +53,7 @@ impl Line {
         Line {
             limits,
             datagrams: link.datagrams.clone(),
+            datagram_share: RefCell::default(),
             queue: RefCell::default(),
             unsent_bytes: 0.into(),
             last_batch: 0.into(),
@@ -75,9 +78,17 @@ impl Line {
                 self.queue.borrow_mut().push(message);
                 self.has_work.notify_one();
             }
-            // It may be lost anyway.
-            Packet::Datagram(bytes) => drop(self.datagrams.as_ref().map(|quic| quic.send_datagram(bytes.into()))),
+            Packet::Datagram(bytes) => self.send_datagram(bytes),
             Packet::Close => self.close(),
+        }
+    }
+
+    /// One that is not sent is as good as lost, which the protocol allows for.
+    fn send_datagram(&self, bytes: Vec<u8>) {
+        let Some(quic) = &self.datagrams else { return };
+        let path = quic.stats().path;
+        if self.datagram_share.borrow_mut().admits(bytes.len(), path.cwnd, path.rtt, Instant::now().into_std()) {
+            _ = quic.send_datagram(bytes.into());
         }
     }
 

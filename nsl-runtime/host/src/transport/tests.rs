@@ -100,6 +100,15 @@ fn messages_of_any_size_arrive_whole_and_in_order_before_the_close() {
 }
 
 #[test]
+fn the_address_of_every_interface_leads_to_this_machine() {
+    for address in TRANSPORTS {
+        let (_server, mut address, pin) = listen(address, ROOMY);
+        address.host = "0.0.0.0".into();
+        assert!(matches!(End::dial(address, pin).next(), News::Opened { .. }));
+    }
+}
+
+#[test]
 fn dropping_a_hub_sends_what_is_left() {
     for address in TRANSPORTS {
         let (mut server, mut client) = pair(address, ROOMY);
