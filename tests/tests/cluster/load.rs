@@ -34,7 +34,7 @@ fn a_node_whose_frames_are_near_their_budget_gives_a_busy_region_away() {
 }
 
 #[test]
-fn a_frame_that_is_longer_than_the_silence_of_a_dead_node_costs_no_region() {
+fn frames_that_are_longer_than_the_silence_of_a_dead_node_cost_no_region() {
     let (nats, folder) = (Nats::start(1, ""), Scratch::new());
     let options = "--set STALL_MS=6000 --policy explicit";
     let slow = node(&nats, &folder, &format!("--name a {options}"));
@@ -44,4 +44,26 @@ fn a_frame_that_is_longer_than_the_silence_of_a_dead_node_costs_no_region() {
     let ticks = slow.count("tick") + 2;
     slow.wait_until("a whole stall", || (slow.count("tick") >= ticks).then_some(()));
     assert!(!other.stop().success().stderr.contains("took a region"));
+}
+
+#[test]
+fn a_node_shows_its_regions_and_its_load_in_its_metrics() {
+    let (nats, folder) = (Nats::start(1, ""), Scratch::new());
+    let arguments = format!("node --cluster {} --listen :0 --metrics 0 --log-format json", nats.urls(0));
+    let node = Process::start(&mut command(&BURDEN, &folder, &arguments));
+    let metrics = node.wait_until("all regions", || {
+        Some(node.get("/metrics")).filter(|metrics| metrics.contains("\nnsl_regions{state=\"running\"} 3"))
+    });
+    for name in ["nsl_load", "nsl_commit_seconds", "nsl_region_changes_total{change=\"taken\"}"] {
+        assert!(metrics.replace("{}", "").contains(&format!("\n{name} ")), "{name}: {metrics}");
+    }
+}
+
+#[test]
+fn the_explicit_policy_goes_with_no_other() {
+    let (nats, folder) = (Nats::start(1, ""), Scratch::new());
+    folder.write("table", "192.0.2.0/24 a\n");
+    for options in ["--policy explicit,load", "--policy explicit --prefixes table"] {
+        node(&nats, &folder, options).finish().exits_with(2).stderr_has("only on command");
+    }
 }

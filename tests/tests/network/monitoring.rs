@@ -1,25 +1,11 @@
 //! A server's log, metrics and health.
 
-use std::io::{Read, Write};
-use std::net::TcpStream;
-
 use serde_json::{Value, json};
 
 use crate::{Bench, Server};
 
 fn records(stderr: &str) -> Vec<Value> {
     stderr.lines().filter(|line| !line.starts_with("listening ")).map(|it| serde_json::from_str(it).unwrap()).collect()
-}
-
-fn get(server: &Server, path: &str) -> String {
-    let address = server.process.wait_until("address of the metrics", || {
-        records(&server.process.stderr()).iter().find_map(|record| record["address"].as_str().map(String::from))
-    });
-    assert!(address.starts_with("127.0.0.1:"), "{address}");
-    let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
-    write!(stream, "GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
-    stream.read_to_string(&mut answer).unwrap();
-    answer
 }
 
 fn value(metrics: &str, name: &str) -> Option<f64> {
@@ -34,7 +20,7 @@ fn the_metrics_and_the_log_follow_the_world_and_its_players() {
     let script = bench.script("odd", [json!({"frame": 1, "client": name, "join": true})]);
     let _bot = bench.start(&format!("bot {} {script}", server.address()));
     let metrics = server.process.wait_until("client in the metrics", || {
-        let metrics = get(&server, "/metrics");
+        let metrics = server.process.get("/metrics");
         let is_up = |name| value(&metrics, name) > Some(0.0);
         ["nsl_clients", "nsl_checkpoint_frame", "nsl_objects{class=\"Runner\"}"]
             .into_iter()
@@ -52,8 +38,8 @@ fn the_metrics_and_the_log_follow_the_world_and_its_players() {
         assert!(value(&metrics, name) > Some(0.0), "{name} in {metrics}");
     }
     assert!(value(&metrics, "nsl_lag_frames{client=\"worst\"}").is_some() && !metrics.contains("nsl_x"), "{metrics}");
-    server.process.wait_until("health", || get(&server, "/health").starts_with("HTTP/1.1 200").then_some(()));
-    assert!(get(&server, "/").starts_with("HTTP/1.1 404"));
+    server.process.wait_until("health", || server.process.get("/health").starts_with("HTTP/1.1 200").then_some(()));
+    assert!(server.process.get("/").starts_with("HTTP/1.1 404"));
 
     let records = records(&server.process.stop().success().stderr);
     assert!(records.iter().any(|record| record["message"] == "joined" && record["player"] == name), "{records:?}");
@@ -63,9 +49,9 @@ fn the_metrics_and_the_log_follow_the_world_and_its_players() {
 fn a_fault_is_one_record_and_is_counted() {
     let bench = Bench::new();
     let server = bench.serve(&format!("--log-format json --metrics 0 --max-steps 1 {}", bench.dashes("ann", 1)));
-    server
-        .process
-        .wait_until("fault", || (value(&get(&server, "/metrics"), "nsl_faults_total") == Some(1.0)).then_some(()));
+    server.process.wait_until("fault", || {
+        (value(&server.process.get("/metrics"), "nsl_faults_total") == Some(1.0)).then_some(())
+    });
     let records = records(&server.process.stop().exits_with(3).stderr);
     let fault = records.iter().find(|record| record["message"] == "fault").unwrap();
     assert_eq!([&fault["level"], &fault["class"]], ["ERROR", "Starter"]);

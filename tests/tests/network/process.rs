@@ -1,12 +1,14 @@
 //! A command that runs beside the test, and whose lines can be waited for.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use nsl_tests::{Finished, Run};
+use serde_json::Value;
 
 /// Only a test that fails waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(90);
@@ -60,6 +62,19 @@ impl Process {
 
     pub fn stdout(&self) -> String {
         self.stdout.so_far()
+    }
+
+    /// The answer of its monitor, for which it must log in JSON.
+    pub fn get(&self, path: &str) -> String {
+        let address = self.wait_until("address of the metrics", || {
+            let address = |line: &str| Some(serde_json::from_str::<Value>(line).ok()?["address"].as_str()?.to_owned());
+            self.stderr().lines().find_map(address)
+        });
+        assert!(address.starts_with("127.0.0.1:"), "{address}");
+        let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+        stream.read_to_string(&mut answer).unwrap();
+        answer
     }
 
     pub fn stderr(&self) -> String {

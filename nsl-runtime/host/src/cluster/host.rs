@@ -65,11 +65,7 @@ impl<'a> Host<'a> {
 
     pub fn run(mut self, must_stop: impl Fn() -> bool) -> Status {
         while !self.node.is_stopped() {
-            let mut next = self.nats.inbox.recv_timeout(self.node.deadline().saturating_sub(self.epoch.elapsed())).ok();
-            while let Some(event) = next {
-                self.take(event);
-                next = self.nats.inbox.try_recv().ok();
-            }
+            self.take_events(self.node.deadline().saturating_sub(self.epoch.elapsed()));
             let (arrivals, now) = self.hub.receive();
             arrivals.into_iter().for_each(|arrival| self.pass_on(arrival, now));
             if must_stop() {
@@ -80,10 +76,20 @@ impl<'a> Host<'a> {
             if self.node.step(began - self.epoch) {
                 self.node.note_cost(began.elapsed());
                 self.monitor.iter().for_each(|monitor| monitor.region_frame(began.elapsed()));
+                // A log that answered during a long frame must not pass for stalled.
+                self.take_events(Duration::ZERO);
                 self.update();
             }
         }
         self.reporter.status()
+    }
+
+    fn take_events(&mut self, patience: Duration) {
+        let mut next = self.nats.inbox.recv_timeout(patience).ok();
+        while let Some(event) = next {
+            self.take(event);
+            next = self.nats.inbox.try_recv().ok();
+        }
     }
 
     fn take(&mut self, event: Event) {

@@ -37,6 +37,8 @@ pub fn node(
     let logging = monitoring::logging(matches);
     let (limits, addresses) = (options::limits(matches, console), options::addresses(matches)?);
     let (advertised, prefixes) = (advertising::given(matches, &addresses)?, prefixes(matches)?);
+    let expected = prefixes.iter().flat_map(PrefixTable::nodes).map(String::from).collect();
+    let policies = policies(matches, prefixes)?;
     let authenticator = Box::new(logins(program, matches, addresses.iter().find(|it| !it.is_loopback()))?);
     let site = options::site(program, module, matches, &addresses, &authenticator)?;
     let mut options = settings::options(matches)?;
@@ -70,9 +72,8 @@ pub fn node(
 
     let (announcement, depth) = (options::announcement(&listeners), registry.charter().settings.limits.depth);
     let pages = listeners.pages();
-    let expected = prefixes.iter().flat_map(PrefixTable::nodes).map(String::from).collect();
     let hub = Hub::start(line_limits(&limits, &settings.server), Some(listeners))?;
-    let node = Node::new(program, registry, settings, authenticator, policies(matches, prefixes))?;
+    let node = Node::new(program, registry, settings, authenticator, policies)?;
     let mut reporter = Reporter::new(program, matches, console);
     reporter.log_fault = monitoring::fault_log(matches);
     let interrupt = Interrupt::watch();
@@ -97,7 +98,7 @@ fn prefixes(matches: &ArgMatches) -> Result<Option<PrefixTable>> {
 }
 
 /// Relieving a node comes before pleasing its players.
-fn policies(matches: &ArgMatches, prefixes: Option<PrefixTable>) -> Vec<Box<dyn Policy>> {
+fn policies(matches: &ArgMatches, prefixes: Option<PrefixTable>) -> Result<Vec<Box<dyn Policy>>> {
     let names = matches.get_many::<String>("policy").map_or(vec!["load"], |names| names.map(String::as_str).collect());
     let mut policies = Vec::<Box<dyn Policy>>::new();
     if names.contains(&"load") {
@@ -108,5 +109,10 @@ fn policies(matches: &ArgMatches, prefixes: Option<PrefixTable>) -> Vec<Box<dyn 
     } else if names.contains(&"locality") {
         policies.push(Box::new(Locality::Measured));
     }
-    policies
+    if names.contains(&"explicit") && !policies.is_empty() {
+        return Err(Failure::unusable(
+            "--policy explicit moves regions only on command, so it takes no other policy and no --prefixes",
+        ));
+    }
+    Ok(policies)
 }

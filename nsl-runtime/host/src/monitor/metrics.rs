@@ -38,12 +38,12 @@ pub struct Metrics {
     pub node: NodeMetrics,
 }
 
-/// Each has a label, so that only a node shows it.
+/// Each is a family, which stays empty on a plain server.
 #[cfg(feature = "cluster")]
 pub struct NodeMetrics {
     pub regions: Levels,
-    pub load: Levels,
-    pub commit_seconds: Levels,
+    pub load: Family<[(&'static str, &'static str); 0], Level>,
+    pub commit_seconds: Family<[(&'static str, &'static str); 0], Level>,
     pub region_changes: Family<[(&'static str, &'static str); 1], Counter>,
 }
 

@@ -38,14 +38,11 @@ impl Monitor {
         self.set_totals(totals);
         self.survey(&Vec::from_iter(node.regions().map(|(_, sessions)| sessions)));
         metrics.frame.set(status.regions.iter().map(|region| region.frame).max().unwrap_or(0) as f64);
-        for (levels, label, value) in [
-            (&metrics.node.regions, ("state", "running"), status.regions.len() as f64),
-            (&metrics.node.regions, ("state", "preparing"), status.preparing.len() as f64),
-            (&metrics.node.load, ("of", "frames"), f64::from(status.load()) / 1000.0),
-            (&metrics.node.commit_seconds, ("of", "probes"), status.commit_latency.unwrap_or_default().as_secs_f64()),
-        ] {
-            levels.get_or_create(&[label]).set(value);
+        for (state, count) in [("running", status.regions.len()), ("preparing", status.preparing.len())] {
+            metrics.node.regions.get_or_create(&[("state", state)]).set(count as f64);
         }
+        metrics.node.load.get_or_create(&[]).set(f64::from(status.load()) / 1000.0);
+        metrics.node.commit_seconds.get_or_create(&[]).set(status.commit_latency.unwrap_or_default().as_secs_f64());
         if node.is_healthy() {
             *self.pulse.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
         }
