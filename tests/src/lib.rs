@@ -2,7 +2,9 @@
 
 mod command;
 pub mod generate;
+mod release;
 mod scratch;
 
 pub use command::{Finished, Run, cargo, first_difference, nslc, target_dir, workspace_dir};
+pub use release::Release;
 pub use scratch::Scratch;

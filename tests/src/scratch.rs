@@ -28,6 +28,19 @@ impl Scratch {
         path
     }
 
+    /// Copies all that is in a folder into one of its own.
+    pub fn copy(&self, from: &Path, folder: &str) {
+        for entry in fs::read_dir(from).expect("the folder is there") {
+            let path = entry.expect("the folder can be read").path();
+            let name = format!("{folder}/{}", path.file_name().unwrap_or_default().display());
+            if path.is_dir() {
+                self.copy(&path, &name);
+            } else {
+                self.write(&name, fs::read(&path).expect("the file can be read"));
+            }
+        }
+    }
+
     #[track_caller]
     pub fn read(&self, name: &str) -> String {
         match fs::read_to_string(self.path().join(name)) {

@@ -15,6 +15,7 @@ mod nats;
 #[path = "../network/process.rs"]
 mod process;
 mod relay;
+mod released;
 mod rig;
 
 use std::net::TcpListener;

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
+use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -26,9 +27,20 @@ pub struct Nats {
 impl Nats {
     /// `settings` are added to each server's configuration.
     pub fn start(count: usize, settings: &str) -> Nats {
+        Nats::start_in(Scratch::new(), count, settings)
+    }
+
+    /// A single server, on a copy of what another has stored.
+    pub fn resume(store: &Path) -> Nats {
+        let folder = Scratch::new();
+        folder.copy(store, "s0");
+        Nats::start_in(folder, 1, "")
+    }
+
+    fn start_in(folder: Scratch, count: usize, settings: &str) -> Nats {
         let [ports, route_ports] = [(); 2].map(|()| Vec::from_iter((0..count).map(|_| free_port())));
         let routes = Vec::from_iter(route_ports.iter().map(|port| format!("\"nats://127.0.0.1:{port}\""))).join(", ");
-        let mut nats = Nats { servers: Vec::from_iter((0..count).map(|_| None)), ports, folder: Scratch::new() };
+        let mut nats = Nats { servers: Vec::from_iter((0..count).map(|_| None)), ports, folder };
         for (place, (port, route)) in nats.ports.iter().zip(route_ports).enumerate() {
             let cluster = format!("cluster {{ name: test, listen: \"127.0.0.1:{route}\", routes: [{routes}] }}");
             let own =

@@ -3,10 +3,9 @@
 mod build_script;
 mod installed;
 mod published;
+mod released;
 mod site;
 
-use std::fs;
-use std::path::Path;
 use std::sync::LazyLock;
 
 use nsl_tests::{Run, Scratch, workspace_dir};
@@ -24,17 +23,7 @@ static ARENA_OUTPUT: LazyLock<String> = LazyLock::new(|| {
 });
 
 fn copy_worlds(scratch: &Scratch, folder: &str) {
-    fn copy(from: &Path, scratch: &Scratch, folder: &str) {
-        for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-            let name = format!("{folder}/{}", entry.file_name().display());
-            if entry.path().is_dir() {
-                copy(&entry.path(), scratch, &name);
-            } else {
-                scratch.write(&name, fs::read(entry.path()).unwrap());
-            }
-        }
-    }
-    copy(&workspace_dir().join("tests/tests/packaging/files/worlds"), scratch, folder);
+    scratch.copy(&workspace_dir().join("tests/tests/packaging/files/worlds"), folder);
 }
 
 #[track_caller]

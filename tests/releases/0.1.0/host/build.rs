@@ -1,0 +1,3 @@
+fn main() {
+    nsl_build::Build::new("../source/keepsake.nsl").name("rebuilt").compile();
+}
