@@ -8,7 +8,7 @@ use nsl_runtime::{Client, Float, Parcel, Ref};
 use crate::points::Steer;
 use crate::{Result, Scenario};
 
-/// What the paper reckons that state transfer takes for an object in a frame: two 32-bit coordinates.
+/// What Russell et al. reckon that state transfer takes for an object in a frame: two 32-bit coordinates.
 pub const FORMULA_BYTES: f64 = 8.0;
 const FPS: u32 = 30;
 /// Any further clients send and receive the same, but do not run their objects.
