@@ -31,6 +31,21 @@ impl Simulation {
         }
     }
 
+    /// The same at the end of a frame. A client would apply them at its start, so it gets their receivers whole.
+    pub(super) fn route_late(&mut self, inputs: &[Input]) {
+        if inputs.is_empty() {
+            return;
+        }
+        let timely =
+            Vec::from_iter(self.stores().map(|store| store.journal.as_ref().map_or(0, |it| it.arrivals.len())));
+        self.route(inputs);
+        for (region, timely) in self.regions.iter_mut().zip(timely) {
+            if let Some(journal) = &mut region.store.journal {
+                journal.amended.extend(journal.arrivals.drain(timely..).map(|arrival| arrival.to));
+            }
+        }
+    }
+
     /// Gives each region what arrives there at the end of this frame.
     pub(super) fn exchange(&mut self) {
         if self.is_open() || self.stores().all(|store| store.border.outbox.is_empty()) {

@@ -77,8 +77,8 @@ impl Simulation {
             followed.append(&mut engine.followed_inputs);
             of_tests.append(&mut engine.test_inputs);
         }
-        self.route(&followed);
-        self.route(&of_tests);
+        followed.append(&mut of_tests);
+        self.route_late(&followed);
         self.outputs.clear();
         if self.regions.len() > 1 {
             self.outputs.extend(self.regions.iter().flat_map(|region| &region.engine.outputs).cloned());

@@ -30,6 +30,6 @@ pub(crate) struct Journal {
     pub births: Vec<(Handle, Handle)>,
     /// The objects, of any class, that have come from other regions.
     pub newcomers: Vec<Handle>,
-    /// Those whose state a client cannot compute: they have left, or their mail was held back.
+    /// Those whose state a client cannot compute: they have left, their mail was held back, or an input came late.
     pub amended: Vec<Handle>,
 }

@@ -25,3 +25,9 @@ fn clients_agree_with_the_server_on_every_program() {
     eprint!("{tally}");
     assert!(tally.of("seeds") >= count * 3 / 4, "too few programs start");
 }
+
+#[test]
+fn clients_agree_when_inputs_arrive_at_the_end_of_a_frame() {
+    let program = CORPUS.iter().find(|(title, _)| title.ends_with("regions_players.nsl")).unwrap();
+    assert_eq!(run_seeds(150..200, &[*program]).of("seeds"), 50);
+}
