@@ -91,7 +91,7 @@ const EAGER: &str = "--stay 1 --move-after 1";
 
 #[test]
 fn a_region_and_its_log_go_where_a_table_says_that_its_players_are() {
-    let mut rig = Rig::new(Nats::start(3, ""), &format!("--prefixes table {EAGER}"));
+    let mut rig = Rig::new(Nats::start(3, ""), &format!("--policy locality --prefixes table {EAGER}"));
     rig.folder.write("table", "0.0.0.0/0 a\n127.0.0.0/8 a=900 b=900 c=20\n");
     rig.start("a", "");
     rig.wait_until_whole();

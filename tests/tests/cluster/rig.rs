@@ -80,7 +80,8 @@ impl Rig {
         let (port, login, shared) = (self.ports[name], self.login, &self.options);
         let own = format!("--cluster {urls} {login} --name {name} --listen :{port} --listen quic://:{port}");
         // A busy machine must neither move a region nor end a session.
-        let patient = "--metrics off --policy explicit --grace 120";
+        let has_policy = shared.contains("--policy");
+        let patient = format!("--metrics off --grace 120 {}", if has_policy { "" } else { "--policy explicit" });
         let mut command = world(&self.folder, &format!("node {own} {patient} {FEW_TRADERS} {shared} {options}"));
         self.nodes.insert(name, Process::start(&mut command));
     }

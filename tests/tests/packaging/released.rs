@@ -12,10 +12,12 @@ fn a_released_crate_and_its_host_work_with_the_present_runtime() {
         site.scratch.copy(release.folder(), "release");
         site.cargo("release/host", "run").finish().success().stdout_is("all is as it was\n");
 
-        let replay = "run -- replay ../resumed.nslr --events --hash";
-        let printed = site.scratch.read("release/pinned/resumed.out");
-        site.cargo("release/pinned/crate", replay).finish().success().stdout_is(&printed);
-        site.cargo("release/pinned/crate", "run -- test").finish().success().stdout_has("1 passed, 0 failed");
+        let run = |arguments| {
+            let line = format!("run --no-default-features --features executable -- {arguments}");
+            site.cargo("release/pinned/crate", &line).finish().success()
+        };
+        run("replay ../resumed.nslr --events --hash").stdout_is(&site.scratch.read("release/pinned/resumed.out"));
+        run("test").stdout_has("1 passed, 0 failed");
     }
 }
 
