@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Bench, Server};
+use crate::Bench;
 
 fn records(stderr: &str) -> Vec<Value> {
     stderr.lines().filter(|line| !line.starts_with("listening ")).map(|it| serde_json::from_str(it).unwrap()).collect()
