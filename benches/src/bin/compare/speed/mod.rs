@@ -21,7 +21,7 @@ use page::Section;
 pub struct Options {
     /// The sections to measure; all by default.
     sections: Vec<Benchmark>,
-    /// How often each contestant runs; the slowest run a quarter as often. A figure is the median.
+    /// How often each contestant runs; the slowest run a quarter as often. The fastest run counts.
     #[arg(long, default_value_t = 11, default_value_if("quick", "true", "1"), value_parser = value_parser!(u32).range(1..))]
     rounds: u32,
     /// Runs fewer frames and one round, and only prints.

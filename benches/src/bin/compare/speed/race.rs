@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use nsl_twins::timing::median;
-
 use crate::{Result, last_line, succeed};
 
 /// A slow contestant runs in one round of so many.
@@ -15,10 +13,10 @@ pub struct Contestant {
     pub command: Command,
     is_slow: bool,
     is_exact: bool,
-    samples: BTreeMap<String, Vec<f64>>,
+    least: BTreeMap<String, f64>,
 }
 
-/// The median of each number in a contestant's lines of JSON.
+/// The least of each number in a contestant's lines of JSON, since other work on the machine only ever adds time.
 pub struct Figures(BTreeMap<String, f64>);
 
 impl Figures {
@@ -33,7 +31,7 @@ impl Figures {
 
 impl Contestant {
     pub fn new(command: Command) -> Contestant {
-        Contestant { command, is_slow: false, is_exact: true, samples: BTreeMap::new() }
+        Contestant { command, is_slow: false, is_exact: true, least: BTreeMap::new() }
     }
 
     pub fn slow(self, is_slow: bool) -> Contestant {
@@ -55,7 +53,9 @@ impl Contestant {
         }
         let figures: BTreeMap<String, f64> = serde_json::from_str(&last_line(&output.stderr))
             .map_err(|error| format!("{:?} did not end with its figures: {error}", self.command))?;
-        figures.into_iter().for_each(|(name, value)| self.samples.entry(name).or_default().push(value));
+        for (name, value) in figures {
+            self.least.entry(name).and_modify(|least| *least = least.min(value)).or_insert(value);
+        }
         Ok(())
     }
 }
@@ -72,5 +72,5 @@ pub fn race<const N: usize>(mut contestants: [Contestant; N], rounds: u32) -> Re
             contestant.run(&mut result)?;
         }
     }
-    Ok(contestants.map(|it| Figures(it.samples.into_iter().map(|(name, samples)| (name, median(samples))).collect())))
+    Ok(contestants.map(|it| Figures(it.least)))
 }
