@@ -125,6 +125,17 @@ fn the_cargo_settings_of_the_users_project_do_not_reach_the_build() {
 }
 
 #[test]
+fn the_package_from_which_cargo_started_nslc_does_not_reach_the_build() {
+    let world = NewWorld::new();
+    let mut nslc = world.run_with_cargo(r#"env > "$SCRATCH/seen"; exit 1"#);
+    let names = ["CARGO_PKG_NAME", "CARGO_MANIFEST_DIR", "CARGO_CFG_TARGET_OS", "CARGO_FEATURE_STD", "OUT_DIR"];
+    nslc.envs(names.map(|name| (name, "outer"))).env("CARGO_HTTP_USER_AGENT", "kept").finish().exits_with(2);
+    let seen = world.scratch.read("seen");
+    assert_eq!(Vec::from_iter(seen.lines().filter(|line| line.ends_with("=outer"))), [""; 0]);
+    assert!(seen.contains("CARGO_HTTP_USER_AGENT=kept"));
+}
+
+#[test]
 fn relative_paths_in_the_variables_of_cargo_start_from_the_users_folder() {
     let world = NewWorld::new();
     let mut nslc =

@@ -26,6 +26,10 @@ const IGNORED_VARIABLES: [&str; 9] = [
     "RUSTFLAGS",
 ];
 
+/// Likewise for those in which cargo describes a package to what it runs. ring's build script watches them, so the
+/// network's crates would be compiled anew at each change between `cargo run` and an installed nslc.
+const PACKAGE_VARIABLES: [&str; 5] = ["CARGO_CFG_", "CARGO_FEATURE_", "CARGO_MANIFEST_", "CARGO_PKG_", "OUT_DIR"];
+
 /// Variables that name folders. A relative path in one starts from the user's folder, which the tools do not run in.
 const FOLDER_VARIABLES: [&str; 3] = ["CARGO_HOME", "RUSTUP_HOME", "TMPDIR"];
 
@@ -78,7 +82,7 @@ impl Toolchain {
     pub fn cargo(&self, target: &Path) -> Command {
         let mut cargo = tool("cargo".into(), &self.neutral_folder);
         for (name, _) in env::vars_os() {
-            if IGNORED_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+            if IGNORED_VARIABLES.iter().chain(&PACKAGE_VARIABLES).any(|start| name.to_string_lossy().starts_with(start)) {
                 cargo.env_remove(name);
             }
         }
