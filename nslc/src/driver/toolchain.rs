@@ -82,7 +82,8 @@ impl Toolchain {
     pub fn cargo(&self, target: &Path) -> Command {
         let mut cargo = tool("cargo".into(), &self.neutral_folder);
         for (name, _) in env::vars_os() {
-            if IGNORED_VARIABLES.iter().chain(&PACKAGE_VARIABLES).any(|start| name.to_string_lossy().starts_with(start)) {
+            if IGNORED_VARIABLES.iter().chain(&PACKAGE_VARIABLES).any(|start| name.to_string_lossy().starts_with(start))
+            {
                 cargo.env_remove(name);
             }
         }

@@ -54,7 +54,9 @@ pub fn token() -> Command {
 fn signing() -> [Arg; 2] {
     [
         file("token-secret-file", "FILE").help("The secret of HS256 tokens [default: the value of NSL_TOKEN_SECRET]"),
-        text("audience", "NAME").help("The world that tokens are for, their `aud` [default: the program's name]"),
+        text("audience", "NAME").help(
+            "The world that tokens are for, their `aud` [default: the program's name, except on a public server]",
+        ),
     ]
 }
 
