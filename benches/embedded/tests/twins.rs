@@ -34,6 +34,18 @@ fn worlds_and_twins_print_the_same_line() {
 }
 
 #[test]
+fn the_tuned_twin_prints_the_same_line() {
+    for grid in [1, 2, 10] {
+        let swarm = Workload::Swarm { grid, points: 200 };
+        let [plain, tuned] = [swarm.twin(1), swarm.tuned_twin(2).unwrap()].map(|mut twin| {
+            (0..60).for_each(|_| twin.step());
+            twin.report()
+        });
+        assert_eq!(tuned, plain);
+    }
+}
+
+#[test]
 fn sleepers_leave_the_swarm_alone() {
     let (grid, points, frames) = (10, 200, 30);
     agree(HOST.start_sleepers(grid, points, 1000, frames), Run { workload: Workload::Swarm { grid, points }, frames });

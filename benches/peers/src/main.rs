@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 use nsl_twins::drifters::Drifters;
-use nsl_twins::swarm::Swarm;
+use nsl_twins::swarm::{InPlace, Swarm};
 use nsl_twins::timing::run_and_print;
 use nsl_twins::workload::{Run, Workload};
 
@@ -36,7 +36,9 @@ fn run(Arguments { peer, run: Run { workload, frames } }: Arguments) -> Result<(
     match (peer, workload) {
         (Peer::Ecs, Workload::Swarm { grid, points }) => run_and_print(&mut ecs::Swarm::new(grid, points), frames),
         (Peer::Luau, Workload::Swarm { grid, points }) => run_and_print(&mut luau::Swarm::new(grid, points)?, frames),
-        (Peer::Ggrs, Workload::Swarm { grid, points }) => rollback::sync_test(Swarm::new(grid, points, 1), frames)?,
+        (Peer::Ggrs, Workload::Swarm { grid, points }) => {
+            rollback::sync_test(Swarm::new(InPlace, grid, points, 1), frames)?
+        }
         (Peer::Ggrs, Workload::Drifters { drifters }) => rollback::sync_test(Drifters::new(drifters), frames)?,
         _ => return Err("that peer lacks this world: all have `swarm`, and ggrs has `drifters` too".into()),
     }

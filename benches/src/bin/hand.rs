@@ -2,7 +2,8 @@
 
 use std::num::NonZero;
 
-use clap::Parser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 use nsl_twins::timing::run_and_print;
 use nsl_twins::workload::Run;
 
@@ -13,10 +14,16 @@ struct Arguments {
     /// Only the swarm uses more than one.
     #[arg(long, global = true, default_value = "1")]
     threads: NonZero<usize>,
+    /// Runs the tuned twin, which only the swarm has.
+    #[arg(long, global = true)]
+    tuned: bool,
 }
 
 fn main() {
-    let Arguments { run, threads } = Arguments::parse();
+    let Arguments { run, threads, tuned } = Arguments::parse();
+    let twin = if tuned { run.workload.tuned_twin(threads.get()) } else { Some(run.workload.twin(threads.get())) };
+    let refuse = || Arguments::command().error(ErrorKind::ArgumentConflict, "only the swarm has a tuned twin").exit();
+    let mut twin = twin.unwrap_or_else(refuse);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build().expect("threads can be started");
-    pool.install(|| run_and_print(&mut *run.workload.twin(threads.get()), run.frames));
+    pool.install(|| run_and_print(&mut *twin, run.frames));
 }

@@ -5,6 +5,7 @@
 pub mod dice;
 pub mod drifters;
 pub mod fixed;
+mod packed;
 pub mod skirmish;
 pub mod swarm;
 pub mod timing;

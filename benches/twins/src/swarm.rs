@@ -9,8 +9,9 @@ use crate::fixed::{DT, ONE, Vec2, div};
 const SPEED: i64 = 6 * ONE;
 
 #[derive(Clone)]
-pub struct Swarm {
+pub struct Swarm<S = InPlace> {
     seen: Seen,
+    search: S,
     bodies: Vec<Body>,
     next: Vec<Vec2>,
     /// A list for each part of the points. The parts run in parallel.
@@ -34,12 +35,24 @@ struct Move {
 
 /// The previous frame, as the points see it.
 #[derive(Clone)]
-struct Seen {
+pub struct Seen {
     grid: u32,
-    pos: Vec<Vec2>,
+    pub(crate) pos: Vec<Vec2>,
     around: Vec<[u32; 9]>,
-    contents: Vec<Vec<u32>>,
+    pub(crate) contents: Vec<Vec<u32>>,
 }
+
+/// How a point finds the first other one that it runs into.
+pub trait Search: Sync {
+    /// Comes before each frame.
+    fn prepare(&mut self, _: &Seen) {}
+
+    fn collide(&self, seen: &Seen, around: &[u32; 9], me: u32, pos: Vec2, vel: Vec2) -> Option<Vec2>;
+}
+
+/// Reads each neighbour's position where it lies.
+#[derive(Clone)]
+pub struct InPlace;
 
 /// Each point's position and velocity.
 pub fn spawn(grid: u32, points: u32) -> impl Iterator<Item = (Vec2, Vec2)> {
@@ -83,24 +96,27 @@ pub fn recoil(apart: Vec2) -> Vec2 {
     apart.times(div(SPEED, apart.length()))
 }
 
-impl Seen {
-    fn collide(&self, me: u32, pos: Vec2, body: &Body) -> Option<Vec2> {
-        for &cell in &self.around[body.cell as usize] {
-            for &other in &self.contents[cell as usize] {
-                let apart = pos.minus(self.pos[other as usize]);
-                if closing(apart, body.vel) && other != me {
+impl Search for InPlace {
+    #[inline]
+    fn collide(&self, seen: &Seen, around: &[u32; 9], me: u32, pos: Vec2, vel: Vec2) -> Option<Vec2> {
+        for &cell in around {
+            for &other in &seen.contents[cell as usize] {
+                let apart = pos.minus(seen.pos[other as usize]);
+                if closing(apart, vel) && other != me {
                     return Some(apart);
                 }
             }
         }
         None
     }
+}
 
-    fn step(&self, first: usize, bodies: &mut [Body], next: &mut [Vec2], moves: &mut Vec<Move>) {
+impl Seen {
+    fn step(&self, search: &impl Search, first: usize, bodies: &mut [Body], next: &mut [Vec2], moves: &mut Vec<Move>) {
         for (me, ((body, next), &old)) in (first as u32..).zip(bodies.iter_mut().zip(next).zip(&self.pos[first..])) {
             let pos = moved(old, body.vel, self.grid);
             *next = pos;
-            if let Some(apart) = self.collide(me, pos, body) {
+            if let Some(apart) = search.collide(self, &self.around[body.cell as usize], me, pos, body.vel) {
                 body.vel = recoil(apart);
                 body.hits += 1;
             }
@@ -113,9 +129,9 @@ impl Seen {
     }
 }
 
-impl Swarm {
+impl<S> Swarm<S> {
     /// With several `threads`, it steps on rayon's pool.
-    pub fn new(grid: u32, points: u32, threads: usize) -> Swarm {
+    pub fn new(search: S, grid: u32, points: u32, threads: usize) -> Swarm<S> {
         let point = |(pos, vel)| (pos, Body { vel, hits: 0, cell: cell_index(pos, grid) });
         let (pos, bodies): (Vec<_>, Vec<_>) = spawn(grid, points).map(point).unzip();
         let cells = 0..grid * grid;
@@ -125,19 +141,20 @@ impl Swarm {
         let sent = vec![Vec::new(); if threads == 1 { 1 } else { threads * 4 }];
         let mut arriving = sent.clone();
         arriving[0].extend(bodies.iter().zip(0..).map(|(body, point)| Move { point, from: body.cell, to: body.cell }));
-        Swarm { seen, bodies, next: pos, sent, arriving }
+        Swarm { seen, search, bodies, next: pos, sent, arriving }
     }
 }
 
-impl Twin for Swarm {
+impl<S: Search> Twin for Swarm<S> {
     fn step(&mut self) {
-        let Swarm { seen, bodies, next, sent, arriving } = self;
+        let Swarm { seen, search, bodies, next, sent, arriving } = self;
+        search.prepare(seen);
         if let [moves] = &mut sent[..] {
-            seen.step(0, bodies, next, moves);
+            seen.step(search, 0, bodies, next, moves);
         } else {
             let size = bodies.len().div_ceil(sent.len()).max(1);
             let parts = bodies.par_chunks_mut(size).zip(next.par_chunks_mut(size)).zip(&mut *sent).enumerate();
-            parts.for_each(|(part, ((bodies, next), moves))| seen.step(part * size, bodies, next, moves));
+            parts.for_each(|(part, ((bodies, next), moves))| seen.step(search, part * size, bodies, next, moves));
         }
         for Move { point, from, to } in arriving.iter_mut().flat_map(|moves| moves.drain(..)) {
             seen.contents[from as usize].retain(|&other| other != point);

@@ -4,8 +4,9 @@ use clap::{Args, Subcommand, value_parser};
 
 use crate::Twin;
 use crate::drifters::Drifters;
+use crate::packed::Packed;
 use crate::skirmish::Skirmish;
-use crate::swarm::Swarm;
+use crate::swarm::{InPlace, Swarm};
 use crate::village::Village;
 
 #[derive(Args, Clone, Copy, Debug)]
@@ -52,10 +53,16 @@ impl Workload {
     /// Only the swarm uses several `threads`.
     pub fn twin(self, threads: usize) -> Box<dyn Twin + Send> {
         match self {
-            Workload::Swarm { grid, points } => Box::new(Swarm::new(grid, points, threads)),
+            Workload::Swarm { grid, points } => Box::new(Swarm::new(InPlace, grid, points, threads)),
             Workload::Skirmish { camps, soldiers } => Box::new(Skirmish::new(camps, soldiers)),
             Workload::Village { districts, villagers } => Box::new(Village::new(districts, villagers)),
             Workload::Drifters { drifters } => Box::new(Drifters::new(drifters)),
         }
+    }
+
+    /// Only the swarm has one.
+    pub fn tuned_twin(self, threads: usize) -> Option<Box<dyn Twin + Send>> {
+        let Workload::Swarm { grid, points } = self else { return None };
+        Some(Box::new(Swarm::new(Packed::default(), grid, points, threads)))
     }
 }

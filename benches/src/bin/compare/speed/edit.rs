@@ -6,7 +6,7 @@ use std::time::{Instant, SystemTime};
 
 use super::contestants::Bench;
 use super::page::{Row, Section, Target};
-use super::race::SLOW_EVERY;
+use super::race::{SLOW_EVERY, Time};
 use crate::{Result, in_project, interleaved, read, scratch, succeed, write};
 
 /// The twin alone, without the other worlds or the parser of options, whose code would slow its build.
@@ -37,7 +37,7 @@ trait Twin {
 
 fn main() {
     let numbers: Vec<u32> = std::env::args().skip(1).map(|text| text.parse().unwrap()).collect();
-    timing::run_and_print(&mut swarm::Swarm::new(numbers[0], numbers[1], numbers[2] as usize), numbers[3]);
+    timing::run_and_print(&mut swarm::Swarm::new(swarm::InPlace, numbers[0], numbers[1], numbers[2] as usize), numbers[3]);
 }
 "#;
 
@@ -94,5 +94,7 @@ pub fn run(bench: &Bench) -> Result<Section> {
     // The first build of each also compiles what it depends on.
     interleaved(&mut projects, 1, Project::edit_and_time)?;
     let times = interleaved(&mut projects, bench.rounds.div_ceil(SLOW_EVERY), Project::edit_and_time)?;
-    Ok(vec![Row::ratio("`nslc run` ÷ `cargo build --release`", Target::AtMost(0.5), times[0], times[1])].into())
+    let [nsl, twin] = [times[0], times[1]].map(|median| Time { fastest: median, median });
+    let row = Row::ratio("`nslc run` ÷ `cargo build --release`", Target::AtMost(0.5), nsl, twin);
+    Ok(vec![Row { by_medians: None, ..row }].into())
 }

@@ -2,7 +2,7 @@
 
 use super::contestants::{Bench, World};
 use super::page::Target::{AtLeast, AtMost};
-use super::page::{Row, Section};
+use super::page::{Row, Section, Target};
 use super::race::race;
 use crate::Result;
 
@@ -11,11 +11,12 @@ const ONE_THREAD: &str = "--threads 1";
 pub fn swarm(bench: &Bench) -> Result<Section> {
     let mut rows = Vec::new();
     for ((size, world), (most, most_with_history)) in World::swarms().into_iter().zip([(1.2, 1.4), (1.5, 1.8)]) {
-        let contestants =
-            [bench.hand(&world, "")?, bench.nsl(&world, ONE_THREAD), bench.nsl(&world, "--threads 1 --history 8")];
-        let [hand, nsl, history] = race(contestants, bench.rounds)?.map(|it| it.frame_ms());
+        let [nsl, history] = [ONE_THREAD, "--threads 1 --history 8"].map(|options| bench.nsl(&world, options));
+        let contestants = [bench.hand(&world, "")?, bench.hand(&world, "--tuned")?, nsl, history];
+        let [hand, tuned, nsl, history] = race(contestants, bench.rounds)?.map(|it| it.frame_ms());
         rows.push(Row::ratio(format!("{size}: NSL ÷ twin"), AtMost(most), nsl, hand));
         rows.push(Row::ratio(format!("{size}: with 8 frames of history"), AtMost(most_with_history), history, hand));
+        rows.push(Row::ratio(format!("{size}: NSL ÷ tuned twin"), Target::None, nsl, tuned));
     }
     Ok(rows.into())
 }

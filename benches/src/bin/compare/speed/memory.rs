@@ -15,19 +15,20 @@ pub fn run(bench: &Bench) -> Result<Section> {
     for (suffix, history) in HISTORIES {
         let world = World::swarm(20, 676, 24);
         let counted = |count| bench.embedded("counted", &world, &format!("--history {history} --sleepers {count}"));
-        let [without, with] = race([counted(0)?, counted(SLEEPERS)?], 1)?.map(|it| it.get("heap_bytes"));
+        let [without, with] = race([counted(0)?, counted(SLEEPERS)?], 1)?.map(|it| it.least("heap_bytes"));
         rows.push(Row {
             measure: format!("a sleeping object{suffix}"),
             target: Target::AtMost(200.0),
             value: (with - without) / f64::from(SLEEPERS),
             unit: " bytes",
             from: format!("{} bytes for a million", grouped(with - without)),
+            by_medians: None,
         });
     }
     for (suffix, history) in HISTORIES {
         let allocations = |world: World| -> Result<f64> {
             let [nsl] = race([bench.embedded("counted", &world, &format!("--history {history}"))?], 1)?;
-            Ok(nsl.get("allocations"))
+            Ok(nsl.least("allocations"))
         };
         // On a single cell, no point ever sends a message.
         let (few, many) = (allocations(World::swarm(1, 500, 96))?, allocations(World::swarm(1, 1_500, 96))?);
@@ -37,6 +38,7 @@ pub fn run(bench: &Bench) -> Result<Section> {
             value: (many - few) / 1_000.0,
             unit: "",
             from: format!("{few} a frame for 500 points, and {many} for 1,500"),
+            by_medians: None,
         });
         rows.push(Row {
             measure: format!("allocations in a frame of 50,000 points{suffix}"),
@@ -44,6 +46,7 @@ pub fn run(bench: &Bench) -> Result<Section> {
             value: allocations(World::large_swarm())?,
             unit: "",
             from: String::new(),
+            by_medians: None,
         });
     }
     Ok(rows.into())

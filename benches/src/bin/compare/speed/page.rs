@@ -5,6 +5,7 @@ use std::process::Command;
 
 use nsl_charts::{Chart, grouped};
 
+use super::race::Time;
 use crate::{Result, in_project, last_line, read, succeed, write};
 
 const PAGE: &str = "docs/speed.md";
@@ -22,6 +23,16 @@ pub enum Target {
     None,
 }
 
+impl Target {
+    fn is_met_by(self, value: f64) -> Option<bool> {
+        match self {
+            Target::AtMost(most) => Some(value <= most),
+            Target::AtLeast(least) => Some(value >= least),
+            Target::None => None,
+        }
+    }
+}
+
 /// A figure beside its target.
 pub struct Row {
     pub measure: String,
@@ -30,30 +41,43 @@ pub struct Row {
     pub unit: &'static str,
     /// What the figure was computed from.
     pub from: String,
+    /// The same from the medians over the rounds.
+    pub by_medians: Option<f64>,
 }
 
 impl Row {
-    pub fn ratio(measure: impl Into<String>, target: Target, over_ms: f64, under_ms: f64) -> Row {
-        let from = format!("{} ÷ {} ms", number(over_ms), number(under_ms));
-        Row { measure: measure.into(), target, value: over_ms / under_ms, unit: "×", from }
+    pub fn ratio(measure: impl Into<String>, target: Target, over: Time, under: Time) -> Row {
+        let from = format!("{} ÷ {} ms", number(over.fastest), number(under.fastest));
+        let (value, by_medians) = (over.fastest / under.fastest, Some(over.median / under.median));
+        Row { measure: measure.into(), target, value, unit: "×", from, by_medians }
+    }
+
+    pub fn in_percent(self) -> Row {
+        Row { value: 100.0 * self.value, by_medians: self.by_medians.map(|it| 100.0 * it), unit: "%", ..self }
     }
 
     fn cells(self) -> Vec<String> {
-        let Row { measure, target, value, unit, from } = self;
-        let (target, is_met) = match target {
-            Target::AtMost(most) => (format!("at most {most}{unit}"), Some(value <= most)),
-            Target::AtLeast(least) => (format!("at least {least}{unit}"), Some(value >= least)),
-            Target::None => (String::new(), None),
+        let Row { measure, target, value, unit, from, by_medians } = self;
+        let wanted = match target {
+            Target::AtMost(most) => format!("at most {most}{unit}"),
+            Target::AtLeast(least) => format!("at least {least}{unit}"),
+            Target::None => String::new(),
         };
-        let verdict = is_met.map_or("", |is_met| if is_met { "yes" } else { "no" });
-        vec![measure, target, format!("**{}{unit}**", number(value)), verdict.into(), from]
+        let verdict = target.is_met_by(value).map_or("", |is_met| if is_met { "yes" } else { "no" });
+        let by_medians = by_medians.map(|value| {
+            let remark = if target.is_met_by(value) == Some(false) { ", not met" } else { "" };
+            format!("{}{unit}{remark}", number(value))
+        });
+        let cells = [measure, wanted, format!("**{}{unit}**", number(value)), verdict.into(), from];
+        cells.into_iter().chain(by_medians).collect()
     }
 }
 
 impl From<Vec<Row>> for Section {
     fn from(rows: Vec<Row>) -> Section {
-        let table = table(&["measure", "target", "measured", "met", "from"], rows.into_iter().map(Row::cells));
-        Section { table, charts: Vec::new() }
+        let mut columns = vec!["measure", "target", "measured", "met", "from"];
+        columns.extend(rows.iter().any(|row| row.by_medians.is_some()).then_some("by medians"));
+        Section { table: table(&columns, rows.into_iter().map(Row::cells)), charts: Vec::new() }
     }
 }
 

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
+use nsl_twins::timing::median;
+
 use crate::{Result, last_line, succeed};
 
 /// A slow contestant runs in one round of so many.
@@ -13,25 +15,40 @@ pub struct Contestant {
     pub command: Command,
     is_slow: bool,
     is_exact: bool,
-    least: BTreeMap<String, f64>,
+    samples: BTreeMap<String, Vec<f64>>,
 }
 
-/// The least of each number in a contestant's lines of JSON, since other work on the machine only ever adds time.
-pub struct Figures(BTreeMap<String, f64>);
+/// Each number in a contestant's lines of JSON, round by round.
+pub struct Figures(BTreeMap<String, Vec<f64>>);
+
+/// Milliseconds over the rounds. The fastest counts, since other work on the machine only ever adds time.
+#[derive(Clone, Copy)]
+pub struct Time {
+    pub fastest: f64,
+    pub median: f64,
+}
 
 impl Figures {
-    pub fn get(&self, name: &str) -> f64 {
-        *self.0.get(name).unwrap_or_else(|| panic!("a contestant did not print `{name}`"))
+    fn samples(&self, name: &str) -> &[f64] {
+        self.0.get(name).unwrap_or_else(|| panic!("a contestant did not print `{name}`"))
     }
 
-    pub fn frame_ms(&self) -> f64 {
-        self.get("median_frame_ms")
+    pub fn least(&self, name: &str) -> f64 {
+        self.samples(name).iter().copied().fold(f64::INFINITY, f64::min)
+    }
+
+    pub fn time(&self, name: &str) -> Time {
+        Time { fastest: self.least(name), median: median(self.samples(name).to_vec()) }
+    }
+
+    pub fn frame_ms(&self) -> Time {
+        self.time("median_frame_ms")
     }
 }
 
 impl Contestant {
     pub fn new(command: Command) -> Contestant {
-        Contestant { command, is_slow: false, is_exact: true, least: BTreeMap::new() }
+        Contestant { command, is_slow: false, is_exact: true, samples: BTreeMap::new() }
     }
 
     pub fn slow(self, is_slow: bool) -> Contestant {
@@ -54,7 +71,7 @@ impl Contestant {
         let figures: BTreeMap<String, f64> = serde_json::from_str(&last_line(&output.stderr))
             .map_err(|error| format!("{:?} did not end with its figures: {error}", self.command))?;
         for (name, value) in figures {
-            self.least.entry(name).and_modify(|least| *least = least.min(value)).or_insert(value);
+            self.samples.entry(name).or_default().push(value);
         }
         Ok(())
     }
@@ -72,5 +89,5 @@ pub fn race<const N: usize>(mut contestants: [Contestant; N], rounds: u32) -> Re
             contestant.run(&mut result)?;
         }
     }
-    Ok(contestants.map(|it| Figures(it.least)))
+    Ok(contestants.map(|it| Figures(it.samples)))
 }

@@ -17,7 +17,7 @@ pub fn against_running(bench: &Bench) -> Result<Section> {
     for (size, world, _) in worlds() {
         let [nsl] = race([bench.embedded("timed", &world, "rollback")?], bench.rounds)?;
         let measure = format!("{size}: rollback ÷ running");
-        rows.push(Row::ratio(measure, Target::AtMost(1.2), nsl.get("rollback_ms"), nsl.get("run_ms")));
+        rows.push(Row::ratio(measure, Target::AtMost(1.2), nsl.time("rollback_ms"), nsl.time("run_ms")));
     }
     Ok(rows.into())
 }
@@ -31,7 +31,7 @@ pub fn against_ggrs(bench: &Bench) -> Result<Section> {
         // Otherwise glibc maps each large clone anew, and ggrs pays for the page faults.
         ggrs.command.env("GLIBC_TUNABLES", "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0xffffffff");
         let contestants = [bench.embedded("timed", &world, "rollback")?, ggrs].map(|it| it.slow(is_large));
-        let [nsl, ggrs] = race(contestants, bench.rounds)?.map(|it| it.get("rollback_ms"));
+        let [nsl, ggrs] = race(contestants, bench.rounds)?.map(|it| it.time("rollback_ms"));
         rows.push(Row::ratio(format!("{size}: ggrs ÷ NSL"), target, ggrs, nsl));
     }
     Ok(rows.into())

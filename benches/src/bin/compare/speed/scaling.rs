@@ -19,8 +19,9 @@ pub fn threads(bench: &Bench) -> Result<Section> {
     }
     let timed = |threads| bench.embedded("timed", &World::large_swarm(), &format!("serial --threads {threads}"));
     let [one, two] = race([timed(1)?, timed(2)?], bench.rounds)?;
-    let share = Row::ratio("50,000 points: the serial part", Target::AtMost(3.0), two.get("serial_ms"), one.frame_ms());
-    rows.push(Row { value: 100.0 * share.value, unit: "%", ..share });
+    let share =
+        Row::ratio("50,000 points: the serial part", Target::AtMost(3.0), two.time("serial_ms"), one.frame_ms());
+    rows.push(share.in_percent());
     Ok(rows.into())
 }
 
@@ -30,7 +31,7 @@ pub fn cells(bench: &Bench) -> Result<Section> {
     for (grid, colour) in [(4, ORANGE), (7, PURPLE), (13, GREEN), (26, BLUE)] {
         let world = World::swarm(grid, 676, 250);
         let contestants = THREADS.map(|threads| bench.nsl(&world, &format!("--threads {threads}")));
-        let times = race(contestants, bench.rounds)?.map(|it| it.frame_ms());
+        let times = race(contestants, bench.rounds)?.map(|it| it.frame_ms().fastest);
         let cells = grid * grid;
         let best = times.into_iter().fold(f64::MAX, f64::min);
         rows.push([&[cells.to_string()], &times.map(number)[..], &[format!("{:.2}×", times[0] / best)]].concat());
@@ -47,32 +48,48 @@ pub fn growth(bench: &Bench) -> Result<Section> {
     let (mut sizes, mut times, mut heaps) = (Vec::new(), Vec::new(), Vec::new());
     for (grid, points) in [(100, 50_000), (141, 100_000), (200, 200_000), (316, 500_000)] {
         let world = World::swarm(grid, points, 16);
-        let contestants =
-            [bench.nsl(&world, "--threads 1"), bench.nsl(&world, "--threads 1 --history 8"), bench.hand(&world, "")?];
-        times.push(race(contestants.map(|it| it.slow(true)), bench.rounds)?.map(|it| it.frame_ms()));
+        let [nsl, history] = ["--threads 1", "--threads 1 --history 8"].map(|options| bench.nsl(&world, options));
+        let contestants = [nsl, history, bench.hand(&world, "")?, bench.hand(&world, "--tuned")?];
+        times.push(race(contestants.map(|it| it.slow(true)), bench.rounds)?.map(|it| it.frame_ms().fastest));
         // The history is full by then.
         let counted = |options| bench.embedded("counted", &World { frames: 10, ..world.clone() }, options);
         let contestants = [counted("")?, counted("--history 8")?, counted("--hand")?];
-        heaps.push(race(contestants, 1)?.map(|it| it.get("heap_bytes") / MIB));
+        heaps.push(race(contestants, 1)?.map(|it| it.least("heap_bytes") / MIB));
         sizes.push(f64::from(points));
     }
     let rows = sizes.iter().zip(times.iter().zip(&heaps)).map(|(&points, (times, heaps))| {
-        [&[grouped(points)], &times.map(number)[..], &[format!("{:.2}×", times[0] / times[2])], &heaps.map(number)]
-            .concat()
+        let ratios = [times[2], times[3]].map(|twin| format!("{:.2}×", times[0] / twin));
+        [&[grouped(points)], &times.map(number)[..], &ratios, &heaps.map(number)].concat()
     });
-    let columns =
-        ["points", "NSL, ms a frame", "with history", "twin", "NSL ÷ twin", "NSL, MiB", "with history", "twin"];
-    let chart = |title, y_name, values: &[[f64; 3]]| {
-        let names = [("NSL", BLUE, false), ("NSL, 8 frames of history", BLUE, true), ("hand-written", GREY, false)];
-        let series = names.into_iter().enumerate().map(|(column, (name, colour, is_dashed))| {
-            let points = sizes.iter().zip(values).map(|(&points, row)| (points, row[column])).collect();
-            Series { name: name.into(), colour, is_dashed, points }
-        });
-        Chart { title, x_name: "points", y_name, series: series.collect() }
-    };
+    let columns = [
+        "points",
+        "NSL, ms a frame",
+        "with history",
+        "twin",
+        "tuned twin",
+        "NSL ÷ twin",
+        "NSL ÷ tuned",
+        "NSL, MiB",
+        "with history",
+        "twin",
+    ];
     let charts = vec![
-        ("speed-growth-time", chart("Time, as the swarm grows", "ms a frame", &times)),
-        ("speed-growth-memory", chart("Memory, as the swarm grows", "MiB on the heap", &heaps)),
+        ("speed-growth-time", growth_chart("Time, as the swarm grows", "ms a frame", &sizes, &times)),
+        ("speed-growth-memory", growth_chart("Memory, as the swarm grows", "MiB on the heap", &sizes, &heaps)),
     ];
     Ok(Section { table: table(&columns, rows), charts })
+}
+
+fn growth_chart<const N: usize>(title: &'static str, y_name: &'static str, sizes: &[f64], rows: &[[f64; N]]) -> Chart {
+    let names = [
+        ("NSL", BLUE, false),
+        ("NSL, 8 frames of history", BLUE, true),
+        ("hand-written", GREY, false),
+        ("hand-written and tuned", GREY, true),
+    ];
+    let series = (0..N).zip(names).map(|(column, (name, colour, is_dashed))| {
+        let points = sizes.iter().zip(rows).map(|(&points, row)| (points, row[column])).collect();
+        Series { name: name.into(), colour, is_dashed, points }
+    });
+    Chart { title, x_name: "points", y_name, series: series.collect() }
 }
