@@ -1,5 +1,6 @@
 //! Nodes that fail at the worst moments. Whatever a test does, the judge checks every frame of every log.
 
+mod garbage;
 mod lasting;
 mod outages;
 mod policies;
