@@ -93,3 +93,17 @@ fn a_closed_pipe_changes_nothing_but_the_output() {
     assert_eq!(json.exits_with(1).stderr, "");
     scratch.nslc().args(["check", "world.nsl"]).stderr(closed()).finish().exits_with(1);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn only_a_terminal_that_wants_colour_gets_it() {
+    let scratch = Scratch::new();
+    scratch.write("a.nsl", "const int B = 0.5;");
+    assert!(!scratch.nslc().args(["check", "a.nsl"]).finish().exits_with(1).stderr.contains('\x1b'));
+    for (kind, no_colour, is_coloured) in [("xterm", "", true), ("xterm", "1", false), ("dumb", "", false)] {
+        let mut terminal = std::process::Command::new("script");
+        terminal.args(["-qec", "\"$NSLC\" check a.nsl", "/dev/null"]).env("NSLC", scratch.nslc().get_program());
+        terminal.env("TERM", kind).env("NO_COLOR", no_colour).current_dir(scratch.path());
+        assert_eq!(terminal.finish().exits_with(1).stdout.contains('\x1b'), is_coloured, "{kind} {no_colour}");
+    }
+}

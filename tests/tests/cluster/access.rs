@@ -23,6 +23,8 @@ fn certify(folder: &Scratch) {
     let key = KeyPair::generate().unwrap();
     let own = CertificateParams::new(["127.0.0.1".to_owned()]).unwrap().signed_by(&key, &authority).unwrap();
     folder.write("ca.pem", authority.pem());
+    folder.write("chain.pem", own.pem());
+    folder.write("key.pem", key.serialize_pem());
     folder.write("own.pem", own.pem() + &key.serialize_pem());
 }
 
@@ -46,6 +48,7 @@ fn a_node_logs_in_over_tls_and_never_shows_its_password() {
         .finish()
         .success()
         .stdout_has("main");
+    status(&format!("--nats-ca ca.pem --nats-cert chain.pem --nats-key key.pem {login} password")).finish().success();
     for (options, cause) in [
         (format!("{trust} {login} wrong"), "authorization violation"),
         (trust.into(), "Log in with --nats-creds"),

@@ -57,6 +57,7 @@ fn a_node_shows_its_regions_and_its_load_in_its_metrics() {
     for name in ["nsl_load", "nsl_commit_seconds", "nsl_region_changes_total{change=\"taken\"}"] {
         assert!(metrics.replace("{}", "").contains(&format!("\n{name} ")), "{name}: {metrics}");
     }
+    assert!(metrics.contains("\nnsl_frames_per_write 1"), "{metrics}");
 }
 
 #[test]

@@ -31,6 +31,15 @@ fn players_on_every_transport_share_one_world() {
 }
 
 #[test]
+fn a_bot_with_local_lag_has_each_input_applied_once() {
+    let bench = Bench::new();
+    let server = bench.serve("");
+    summary(bench.run(&format!("bot {} {} --local-lag 6", server.address(), bench.dashes("ann", 20))));
+    server.process.wait_for("ann left");
+    assert_eq!(story(&server.process.stop().success(), "ann"), whole_story(20));
+}
+
+#[test]
 fn a_client_that_stalls_is_dropped_and_resumes_with_each_input_applied_once() {
     let bench = Bench::new();
     let server = bench.serve(&format!("{EVERY_TRANSPORT} --history 30 --grace 600"));

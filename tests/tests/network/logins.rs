@@ -1,5 +1,8 @@
 //! Who gets into `serve`, and the command `token`.
 
+use std::time::UNIX_EPOCH;
+
+use data_encoding::BASE64URL_NOPAD;
 use nsl_tests::{Finished, Run};
 
 use crate::{Bench, summary};
@@ -36,6 +39,15 @@ fn a_token_opens_its_own_world_under_its_own_name_and_no_log_shows_it() {
 
     let served = server.process.stop().success().stderr_has("for another world");
     assert!(secrets.iter().flat_map(|it| it.split('.')).all(|part| !served.stderr.contains(part)), "{served}");
+}
+
+#[test]
+fn a_token_expires_when_it_is_told_to() {
+    let now = || UNIX_EPOCH.elapsed().unwrap().as_secs();
+    let (before, token, after) = (now(), mint(&bench(), "ann --expires-in 77"), now());
+    let claims = BASE64URL_NOPAD.decode(token.split('.').nth(1).unwrap().as_bytes()).unwrap();
+    let expiry = serde_json::from_slice::<serde_json::Value>(&claims).unwrap()["exp"].as_u64().unwrap();
+    assert!((before + 77..=after + 77).contains(&expiry), "{expiry} at {before}");
 }
 
 #[test]

@@ -36,6 +36,7 @@ impl Monitor {
     pub fn node(&self, node: &Node, totals: Totals) {
         let (metrics, status) = (&self.metrics, node.status());
         self.set_totals(totals);
+        self.note_frames_per_write(1);
         self.survey(&Vec::from_iter(node.regions().map(|(_, sessions)| sessions)));
         metrics.frame.set(status.regions.iter().map(|region| region.frame).max().unwrap_or(0) as f64);
         for (state, count) in [("running", status.regions.len()), ("preparing", status.preparing.len())] {

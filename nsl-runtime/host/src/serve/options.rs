@@ -90,3 +90,17 @@ pub fn announcement(listeners: &Listeners) -> String {
         .chain(listeners.addresses().iter().map(|address| format!("listening {address}\n")))
         .collect()
 }
+
+#[test]
+fn each_limit_has_its_own_option() {
+    let line = "world serve --max-input-bytes 11 --max-input-rate 12 --max-read-rate 13 --max-join-rate 14 \
+        --max-send-queue 15 --max-connections 16 --max-connections-per-address 17 --max-connection-rate 18";
+    let matches = crate::arguments::command().try_get_matches_from(line.split(' ')).unwrap();
+    Console::open(|console| {
+        let it = limits(matches.subcommand_matches("serve").unwrap(), console);
+        let rates = [it.input_bytes, it.inputs_per_second, it.read_bytes_per_second, it.join_bytes_per_second];
+        assert_eq!((rates, it.send_queue_bytes, it.connections), ([11, 12, 13, 14], 15, 16));
+        assert_eq!((it.connections_per_address, it.connections_per_second), (Some(17), Some(18)));
+        crate::failure::Status::Success
+    });
+}
