@@ -185,8 +185,12 @@ fn write_to_stderr(text: &str) {
 
 /// Bold in this colour, or plain if the stream takes none.
 pub fn style(colour: AnsiColor, stream: &impl IsTerminal) -> Style {
-    let has_colour = is_capable(stream) && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    if has_colour { colour.on_default().bold() } else { Style::new() }
+    if takes_colour(stream) { colour.on_default().bold() } else { Style::new() }
+}
+
+/// Whether this is a terminal on which the user wants colour.
+pub fn takes_colour(stream: &impl IsTerminal) -> bool {
+    is_capable(stream) && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 fn is_capable(stream: &impl IsTerminal) -> bool {

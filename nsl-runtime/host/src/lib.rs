@@ -102,6 +102,7 @@ pub mod abi {
 #[doc(hidden)]
 pub mod raw {
     pub use crate::arguments::{BOOKMARK_VARIABLE, CLUSTER_COMMANDS, NETWORK_COMMANDS, command};
+    pub use crate::console::takes_colour;
 }
 
 /// Where a server listens unless it is told otherwise.

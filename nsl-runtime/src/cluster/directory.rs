@@ -10,7 +10,7 @@ use crate::net::directions::Contact;
 /// Between two statuses of a node.
 pub(super) const HEARTBEAT: Duration = Duration::from_millis(500);
 /// A node that has said nothing for this long is taken for dead.
-pub(super) const SILENCE: Duration = Duration::from_secs(3);
+pub const SILENCE: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy)]
 pub(super) struct Claim {

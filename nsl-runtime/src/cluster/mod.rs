@@ -38,6 +38,7 @@ mod post;
 mod registry;
 
 pub use backend::{Answer, Job, Log, Operation, Outcome, Request, Token};
+pub use directory::SILENCE;
 pub use format::FORMAT_VERSION;
 pub use message::{NodeStatus, Order, RegionStatus};
 pub use node::{Node, NodeSettings};

@@ -1,6 +1,5 @@
 //! Results on standard output; everything else on standard error.
 
-use std::env;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 use std::time::Duration;
@@ -14,9 +13,7 @@ use crate::source::Sources;
 
 /// Whether standard error takes colour.
 pub fn has_colour() -> bool {
-    io::stderr().is_terminal()
-        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && env::var_os("TERM").is_none_or(|value| value != "dumb")
+    nsl_host::raw::takes_colour(&io::stderr())
 }
 
 /// Writes to standard output. A reader that has gone away is no failure.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use nsl_runtime::cluster::{NodeId, NodeStatus, Order, RegionStatus, Registry};
+use nsl_runtime::cluster::{NodeId, NodeStatus, Order, RegionStatus, Registry, SILENCE};
 
 use super::nats::{Event, Nats};
 use crate::failure::{Failure, Result};
@@ -11,8 +11,6 @@ use crate::failure::{Failure, Result};
 const NAMES_SHOWN: usize = 20;
 /// Longer than a round trip between continents, and than the time between two statuses of a node.
 const LISTENING: Duration = Duration::from_millis(600);
-/// A node that has said nothing for this long is left out.
-const SILENCE: Duration = Duration::from_secs(3);
 
 pub struct Survey<'a> {
     pub nats: &'a Nats,
