@@ -159,8 +159,8 @@ Inside another workspace, list this folder among its `members`, or depend on it 
 
 ## Using the library
 
-The default features bring in `nsl-host`, which the library does not need: `executable` is the command line, and
-`net` its server and clients.
+The default features bring in `nsl-host`, which the library does not need: `executable` is the command line,
+`net` its server and clients, and `cluster` its nodes.
 
 ```toml
 [dependencies]
