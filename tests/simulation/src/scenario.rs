@@ -210,9 +210,11 @@ impl Scenario {
         let (id, share) = (self.any_of(objects), self.random.f64());
         // A crowd in view only takes time.
         let (is_small, share) = (objects.len() < 200, share.min(30.0 / objects.len() as f64));
+        // A slow crossing costs a new connection, so a player who followed a restless object would never settle.
+        let crosses_at_once = self.stage.server.world().settings().region_delay == NonZeroU32::MIN;
         match self.random.u8(..16) {
-            0 | 1 => Command::Control(id),
-            2 => Command::Release(id),
+            0 | 1 if crosses_at_once => Command::Control(id),
+            0..=2 => Command::Release(id),
             3..7 => Command::Show(id),
             7..11 => Command::Hide(id),
             11 | 12 if is_small => Command::ViewAll,

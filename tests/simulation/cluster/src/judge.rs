@@ -39,6 +39,8 @@ pub struct Judge {
     /// By player, how many of its numbered inputs are in the logs.
     pub(crate) gifts: BTreeMap<String, i64>,
     pub(crate) keeps_objects: bool,
+    /// The frame of each region's first claim. A node that is stopping may release it again without running any.
+    pub(crate) first_frames: BTreeMap<Str, u64>,
     transcripts: BTreeMap<u32, Transcript>,
     recipe: (Settings, Options),
 }
@@ -71,6 +73,7 @@ impl Judge {
             hashes_after_moves: 0,
             gifts: BTreeMap::new(),
             keeps_objects: false,
+            first_frames: BTreeMap::new(),
             transcripts: BTreeMap::new(),
             recipe,
         }
@@ -88,7 +91,7 @@ impl Judge {
         let name = &place.name;
         let mut witness = self.regions.remove(name).unwrap_or_else(|| {
             let (settings, options) = self.recipe.clone();
-            let frame = frames.first().expect("a region's first batch has a frame").number - 1;
+            let frame = self.first_frames[name];
             Witness::new(Simulation::found(Traders::PROGRAM, settings, options, place.clone(), frame).unwrap(), now)
         });
         assert_eq!(witness.place(), place, "a name has two numbers");

@@ -208,6 +208,9 @@ impl Cluster {
                     !self.is_judged || !matches!(step, Step::Failed(_)),
                     "site {site} cannot run {region}: {step:?}"
                 );
+                if step == Step::Claiming {
+                    self.judge.first_frames.entry(region.clone()).or_insert(frame);
+                }
                 self.steps.push((site, region, step));
             }
             Notice::CheckpointFailed { region, cause } | Notice::Damaged { region, cause } => {
