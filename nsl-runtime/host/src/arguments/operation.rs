@@ -54,9 +54,8 @@ pub fn token() -> Command {
 fn signing() -> [Arg; 2] {
     [
         file("token-secret-file", "FILE").help("The secret of HS256 tokens [default: the value of NSL_TOKEN_SECRET]"),
-        text("audience", "NAME").help(
-            "The world that tokens are for, their `aud` [default: the program's name, except on a public server]",
-        ),
+        text("audience", "NAME")
+            .help("The world that tokens are for, their `aud`; a public server needs it [default: the program's name]"),
     ]
 }
 
