@@ -50,6 +50,8 @@ pub struct Scenario {
     command_rate: f64,
     mishap_rate: f64,
     has_tokens: bool,
+    /// The controls that it has given out.
+    grants: Vec<(Client, Ref)>,
 }
 
 fn pick<T: Copy>(random: &mut Rng, options: &[T]) -> T {
@@ -121,6 +123,7 @@ impl Scenario {
             command_rate: pick(random, &[0.05, 0.2, 0.8]),
             mishap_rate: pick(random, &[0.0, 0.02, 0.06]),
             has_tokens: random.bool(),
+            grants: Vec::new(),
             random: random.fork(),
         };
         NAMES[..random.usize(1..=NAMES.len())].iter().for_each(|name| scenario.add_peer(name));
@@ -139,8 +142,22 @@ impl Scenario {
         for peer in &mut self.stage.peers {
             peer.weather = Weather { latency: peer.weather.latency.min(ms(50)), loss: 0.0, ..peer.weather };
         }
+        if self.stage.server.world().settings().region_delay > NonZeroU32::MIN {
+            self.take_back_controls();
+        }
         self.stage.settle();
         self.count()
+    }
+
+    /// A slow crossing costs a new connection, so a player who followed a restless object would never settle.
+    fn take_back_controls(&mut self) {
+        // A command does not reach a player who is between two regions.
+        for _ in 0..12 {
+            for (who, id) in &self.grants {
+                self.stage.server.queue(Input::Command(who.clone(), Command::Release(*id)));
+            }
+            self.stage.run_frames(1);
+        }
     }
 
     fn add_peer(&mut self, name: &str) {
@@ -176,6 +193,9 @@ impl Scenario {
             }
             while self.random.f64() < self.command_rate {
                 let (who, command) = (Client::named(&self.stage.peers[place].name), self.command(&objects));
+                if let Command::Control(id) = command {
+                    self.grants.push((who.clone(), id));
+                }
                 self.stage.server.queue(Input::Command(who, command));
             }
         }
@@ -210,11 +230,9 @@ impl Scenario {
         let (id, share) = (self.any_of(objects), self.random.f64());
         // A crowd in view only takes time.
         let (is_small, share) = (objects.len() < 200, share.min(30.0 / objects.len() as f64));
-        // A slow crossing costs a new connection, so a player who followed a restless object would never settle.
-        let crosses_at_once = self.stage.server.world().settings().region_delay == NonZeroU32::MIN;
         match self.random.u8(..16) {
-            0 | 1 if crosses_at_once => Command::Control(id),
-            0..=2 => Command::Release(id),
+            0 | 1 => Command::Control(id),
+            2 => Command::Release(id),
             3..7 => Command::Show(id),
             7..11 => Command::Hide(id),
             11 | 12 if is_small => Command::ViewAll,
