@@ -55,6 +55,15 @@ impl Scratch {
         command.current_dir(self.path());
         command
     }
+
+    /// Likewise, on a terminal whose text becomes the standard output. A shell splits the arguments.
+    #[cfg(target_os = "linux")]
+    pub fn nslc_in_terminal(&self, arguments: &str) -> Command {
+        let mut terminal = Command::new("script");
+        terminal.args(["-qec", &format!("\"$NSLC\" {arguments}"), "/dev/null"]);
+        terminal.env("NSLC", self.nslc().get_program()).current_dir(self.path());
+        terminal
+    }
 }
 
 impl Default for Scratch {

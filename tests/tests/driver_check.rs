@@ -101,9 +101,8 @@ fn only_a_terminal_that_wants_colour_gets_it() {
     scratch.write("a.nsl", "const int B = 0.5;");
     assert!(!scratch.nslc().args(["check", "a.nsl"]).finish().exits_with(1).stderr.contains('\x1b'));
     for (kind, no_colour, is_coloured) in [("xterm", "", true), ("xterm", "1", false), ("dumb", "", false)] {
-        let mut terminal = std::process::Command::new("script");
-        terminal.args(["-qec", "\"$NSLC\" check a.nsl", "/dev/null"]).env("NSLC", scratch.nslc().get_program());
-        terminal.env("TERM", kind).env("NO_COLOR", no_colour).current_dir(scratch.path());
+        let mut terminal = scratch.nslc_in_terminal("check a.nsl");
+        terminal.env("TERM", kind).env("NO_COLOR", no_colour);
         assert_eq!(terminal.finish().exits_with(1).stdout.contains('\x1b'), is_coloured, "{kind} {no_colour}");
     }
 }

@@ -99,7 +99,5 @@ fn only_a_terminal_is_pointed_to_the_explanation() {
     let scratch = nsl_tests::Scratch::new();
     scratch.write("a.nsl", "const float A = 1 / FPS; const int B = 0.5;");
     assert!(!scratch.nslc().args(["check", "a.nsl"]).finish().exits_with(1).stderr.contains("nslc explain"));
-    let mut terminal = std::process::Command::new("script");
-    terminal.args(["-qec", "\"$NSLC\" check a.nsl", "/dev/null"]).env("NSLC", nslc().get_program());
-    terminal.current_dir(scratch.path()).finish().exits_with(1).stdout_has("`nslc explain E0301`");
+    scratch.nslc_in_terminal("check a.nsl").finish().exits_with(1).stdout_has("`nslc explain E0301`");
 }
